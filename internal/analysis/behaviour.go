@@ -63,12 +63,7 @@ func CompareBehaviour(solver *smt.Solver, before, after *system.System) Behaviou
 		return BehaviourChange{Verdict: VerdictUnknown, Reason: reason}
 	}
 	c := &comparison{solver: solver, before: before, after: after, doubt: cmp.Or(brokenForm(after), brokenForm(before))}
-	was, now := signatures(before), signatures(after)
-	change := c.findInput(now, was)
-	if change == nil {
-		change = c.findInput(was, now)
-	}
-	if change != nil {
+	if change := c.findInput(nil, sides(after, before)); change != nil {
 		return *change
 	}
 	started, starts := c.origin(before), c.origin(after)
@@ -112,64 +107,6 @@ func (c *comparison) unfounded() string {
 		}
 	}
 	return prove.Unfounded(c.solver, recursions)
-}
-
-// A signature is the same for two scenarios that plainly do the same.
-type signature struct {
-	terms                       smt.ID
-	refused, unspecified, event bool
-}
-
-func signatureOf(sc *system.Scenario) signature {
-	return signature{sc.Fingerprint(), sc.Refused, sc.Unspecified, sc.Event}
-}
-
-// signed are the well-formed scenarios of a system.
-type signed struct {
-	scenarios  []*system.Scenario
-	signatures []signature
-	has        map[signature]bool
-}
-
-func signatures(sys *system.System) signed {
-	s := signed{has: map[signature]bool{}}
-	// The guard of an `otherwise` scenario comes last: it is the largest, and changes with all the others.
-	for _, last := range []bool{false, true} {
-		for _, sc := range sys.Scenarios {
-			if sc.WellFormed() && sc.Otherwise == last {
-				signature := signatureOf(sc)
-				s.scenarios, s.signatures, s.has[signature] = append(s.scenarios, sc), append(s.signatures, signature), true
-			}
-		}
-	}
-	return s
-}
-
-// findInput looks for an input on which one of these scenarios has an outcome that none of their rivals has.
-func (c *comparison) findInput(these, rivals signed) *BehaviourChange {
-	for i, sc := range these.scenarios {
-		if rivals.has[these.signatures[i]] {
-			continue
-		}
-		alone := []*smt.Term{sc.Guard}
-		for _, rival := range rivals.scenarios {
-			if sc.Event == rival.Event && !sc.Guard.Bounds().Excludes(rival.Guard.Bounds()) {
-				alone = append(alone, smt.Not(smt.And(rival.Guard, c.after.SameOutcome(sc, rival))))
-			}
-		}
-		result := c.solver.Check(alone...)
-		if result.Status == smt.Sat {
-			change, err := c.replay(c.after.Decode(result.Model))
-			if change != nil {
-				return change
-			}
-			result = unconfirmed(err)
-		}
-		if result.Status == smt.Unknown {
-			c.doubt = cmp.Or(c.doubt, fmt.Sprintf("for `%s`, %s", sc.Name, result.Reason))
-		}
-	}
-	return nil
 }
 
 // A firing is an outcome as it is compared.

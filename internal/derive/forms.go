@@ -27,18 +27,21 @@ type writer struct {
 	conditions map[string]*system.Predicate
 	updates    map[string]*system.Transition
 
-	predicates  []predicate
+	byFormula   map[smt.ID]predicate
+	byVariables map[smt.ID][]predicate
 	transitions map[smt.ID]string // names, by effect
 }
 
 type predicate struct {
 	*system.Predicate
-	name string
+	name   string
+	extent smt.Extent // for the actions that it was first written for
 }
 
 // write returns the additions of the predicates, transitions and scenarios for the regions.
 func (st *step) write(regions []decompose.Region, solver *smt.Solver) ([]change.Change, error) {
 	w := &writer{step: st, solver: solver, names: names{}, transitions: map[smt.ID]string{smt.Fingerprint(st.sys.StateVars...): ""}}
+	w.byFormula, w.byVariables = map[smt.ID]predicate{}, map[smt.ID][]predicate{}
 	regions = st.byRefusal(regions)
 	if err := w.compilePieces(regions); err != nil {
 		return nil, err
@@ -170,11 +173,14 @@ func (w *writer) readsAction(p *system.Predicate) bool { return spec.Mentions(p.
 // refer returns a named predicate that says what the literal does, for actions that match. It adds one if there is none.
 func (w *writer) refer(l system.Literal, matches *smt.Term) (*system.Predicate, spec.Ref) {
 	formula := l.Predicate.Formula
-	if i := slices.IndexFunc(w.predicates, func(p predicate) bool { return p.Formula.ID() == formula.ID() }); i >= 0 {
-		return w.predicates[i].Predicate, spec.Ref{Name: w.predicates[i].name, Negated: l.Negated}
+	if p, known := w.byFormula[formula.ID()]; known {
+		return p.Predicate, spec.Ref{Name: p.name, Negated: l.Negated}
 	}
-	for _, p := range w.predicates {
-		if w.areOpposite(p.Formula, formula, matches) {
+	plain, vars := matches.Bounds().Simplifier().Apply(formula), smt.Fingerprint(formula.Vars()...)
+	opposite := extentOf(smt.Not(plain))
+	for _, p := range w.byVariables[vars] {
+		// Two tests of one term are opposite only if they turn at the same values.
+		if plainlyNot := p.extent.Subject == opposite.Subject && p.extent != opposite; !plainlyNot && w.areOpposite(p.Formula, formula, matches) {
 			return p.Predicate, spec.Ref{Name: p.name, Negated: !l.Negated}
 		}
 	}
@@ -183,16 +189,22 @@ func (w *writer) refer(l system.Literal, matches *smt.Term) (*system.Predicate, 
 	if w.readsAction(l.Predicate) {
 		add.PredType = change.ActionPredicate
 	}
-	w.forms, w.predicates = append(w.forms, add), append(w.predicates, predicate{l.Predicate, add.PredName})
+	p := predicate{l.Predicate, add.PredName, extentOf(plain)}
+	w.forms, w.byFormula[formula.ID()], w.byVariables[vars] = append(w.forms, add), p, append(w.byVariables[vars], p)
 	return l.Predicate, spec.Ref{Name: add.PredName, Negated: l.Negated}
 }
 
-// areOpposite reports whether exactly one of two formulas on the same variables holds, wherever the third does.
-func (w *writer) areOpposite(x, y, within *smt.Term) bool {
-	if !slices.EqualFunc(x.Vars(), y.Vars(), func(a, b *smt.Term) bool { return a.ID() == b.ID() }) {
-		return false
+// extentOf returns that of a formula which bounds just one term, and otherwise the zero value.
+func extentOf(formula *smt.Term) (extent smt.Extent) {
+	if extents := formula.Bounds().Extents(); len(extents) == 1 {
+		return extents[0]
 	}
-	return w.solver.Check(within, x, y).Status == smt.Unsat && w.solver.Check(within, smt.Not(x), smt.Not(y)).Status == smt.Unsat
+	return extent
+}
+
+// areOpposite reports whether exactly one of two formulas holds, wherever the third does.
+func (w *writer) areOpposite(x, y, within *smt.Term) bool {
+	return w.solver.Refutes(within, x, y) && w.solver.Refutes(within, smt.Not(x), smt.Not(y))
 }
 
 // transition returns the name of the transition to a next state, or "" if that is the same state.

@@ -59,7 +59,7 @@ func (t *Term) deriveBounds(holds bool) Bounds {
 		values = values.complement()
 	}
 	values = values.intersect(domain(subject))
-	return Bounds{empty: len(values) == 0, loose: !subject.IsVar(), limits: []limit{{subject, values}}}
+	return Bounds{empty: len(values) == 0, loose: !subject.IsVar() || subject.compound, limits: []limit{{subject, values}}}
 }
 
 // combineBounds works by halves, so that a long junction is not quadratic.
@@ -71,17 +71,20 @@ func combineBounds(terms []*Term, holds bool, combine func(a, b Bounds) Bounds) 
 	return combine(combineBounds(terms[:half], holds, combine), combineBounds(terms[half:], holds, combine))
 }
 
-// comparison reads an atom as "subject lies in values". If it compares nothing with a number,
-// it is its own subject, with the value 1.
+// comparison reads an atom as "subject lies in values". If it compares nothing with a number or a string,
+// and tests no constructor, it is its own subject, with the value 1.
 func (t *Term) comparison() (subject *Term, values ranges) {
-	if t.op == OpLe || t.op == OpEq && t.args[0].sort.isOrdered() {
+	if t.op == OpIs {
+		return t.args[0], tagged(t.Tag())
+	}
+	if t.op == OpLe || t.op == OpEq && t.args[0].sort.IsScalar() {
 		switch a, b := t.args[0], t.args[1]; {
 		case a.IsConst():
 			return b, ranges{below(a.num), top}
 		case b.IsConst() && t.op == OpLe:
 			return a, ranges{bottom, above(b.num, b.sort)}
 		case b.IsConst():
-			return a, ranges{below(b.num), above(b.num, b.sort)}
+			return a, only(b)
 		}
 	}
 	return t, ranges{below(num.Int(1)), top}
@@ -92,6 +95,17 @@ func (b Bounds) Empty() bool { return b.empty }
 
 // Inhabited reports whether the bounds show that their formula can be true.
 func (b Bounds) Inhabited() bool { return !b.empty && !b.loose }
+
+// Example returns a model of their formula, if they are Inhabited.
+func (b Bounds) Example() (model Model, ok bool) {
+	if !b.Inhabited() {
+		return nil, false
+	}
+	return b.guess(), true
+}
+
+// Implies reports whether the bounds show that a formula holds.
+func (b Bounds) Implies(formula *Term) bool { return formula.boundsWhere(false).Excludes(b) }
 
 // Excludes reports whether nothing lies within both bounds.
 func (b Bounds) Excludes(other Bounds) bool {
@@ -109,21 +123,21 @@ func (b Bounds) Excludes(other Bounds) bool {
 // Admits reports whether the bounds let a variable have this constant value.
 func (b Bounds) Admits(variable, value *Term) bool {
 	i, found := b.find(variable)
-	return !found || b.limits[i].values.contains(value.num)
+	return !found || b.limits[i].values.has(value)
 }
 
 // Distance says roughly how far a model lies outside the bounds: by how much its numbers miss, and
 // in how many conditions that have no nearer or farther, such as those on enums.
 func (b Bounds) Distance(m Model) (miss float64, wrong int) {
 	for _, l := range b.limits {
-		t, value := l.subject, m.Eval(l.subject).num
+		t, value := l.subject, m.Eval(l.subject)
 		switch {
-		case l.values.contains(value):
-		case t.sort != BoolSort && t.EnumSize() == 0:
+		case l.values.has(value):
+		case (t.sort == IntSort || t.sort == RealSort) && t.EnumSize() == 0:
 			nearest := math.Inf(1)
 			for _, c := range l.values {
 				if c.infinite == 0 {
-					nearest = min(nearest, math.Abs(c.at.Sub(value).Float()))
+					nearest = min(nearest, math.Abs(c.at.Sub(value.num).Float()))
 				}
 			}
 			miss += 1 + nearest
@@ -142,6 +156,9 @@ func (b Bounds) Values(variable *Term, limit int) (values []*Term, all bool) {
 	switch {
 	case b.empty:
 		return nil, true
+	case variable.sort == StringSort:
+		values, all = b.valuesOf(variable).texts()
+		return values[:min(len(values), limit)], all && len(values) <= limit
 	case !variable.sort.isOrdered():
 		return []*Term{variable.sort.Zero()}, false
 	}
@@ -241,7 +258,12 @@ func (b Bounds) find(subject *Term) (int, bool) {
 func (b Bounds) guess() Model {
 	m := make(Model, len(b.limits))
 	for _, l := range b.limits {
-		if l.subject.IsVar() {
+		switch {
+		case !l.subject.IsVar() || l.subject.compound:
+		case l.subject.sort == StringSort:
+			texts, _ := l.values.texts()
+			m[l.subject.text] = texts[0]
+		default:
 			m[l.subject.text] = constant(l.subject.sort, l.values.pick())
 		}
 	}

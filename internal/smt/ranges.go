@@ -1,17 +1,21 @@
 package smt
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/specloom/specloom/internal/num"
 )
 
 // A cut is a place on the number line: just below a number, just above it, or at an infinity.
+// A string stands at its hash. Strings are only tested for equality, so their order does not matter.
 type cut struct {
-	infinite int // -1, 0 or 1
-	at       num.Num
+	infinite int8 // -1, 0 or 1
 	above    bool
+	at       num.Num
+	text     *Term // the string, if it is one
 }
 
 var (
@@ -21,9 +25,13 @@ var (
 
 func (c cut) compare(d cut) int {
 	if c.infinite != 0 || d.infinite != 0 {
-		return c.infinite - d.infinite
+		return int(c.infinite - d.infinite)
 	}
-	if order := c.at.Cmp(d.at); order != 0 || c.above == d.above {
+	order := c.at.Cmp(d.at)
+	if order == 0 && c.text != nil {
+		order = byID(c.text, d.text)
+	}
+	if order != 0 || c.above == d.above {
 		return order
 	}
 	if c.above {
@@ -34,7 +42,7 @@ func (c cut) compare(d cut) int {
 
 func (c cut) float() float64 {
 	if c.infinite != 0 {
-		return math.Inf(c.infinite)
+		return math.Inf(int(c.infinite))
 	}
 	return c.at.Float()
 }
@@ -52,6 +60,21 @@ func above(n num.Num, sort Sort) cut {
 // ranges is a set of numbers: those between the first and second cuts, the third and fourth, and so on.
 type ranges []cut
 
+// only returns the set that has just this constant.
+func only(value *Term) ranges {
+	switch {
+	case value.sort.isData():
+		return tagged(value.Tag())
+	case value.sort != StringSort:
+		return ranges{below(value.num), above(value.num, value.sort)}
+	}
+	hash := num.Int(int64(binary.BigEndian.Uint32(value.id[8:])))
+	return ranges{{at: hash, text: value}, {at: hash, text: value, above: true}}
+}
+
+// tagged returns the data that a constructor builds, which stands at its tag.
+func tagged(tag int) ranges { return ranges{below(num.Int(int64(tag))), below(num.Int(int64(tag + 1)))} }
+
 // domain returns the values that a term can have whatever the formula.
 func domain(t *Term) ranges {
 	switch {
@@ -59,6 +82,8 @@ func domain(t *Term) ranges {
 		return ranges{below(num.Int(0)), below(num.Int(2))}
 	case t.EnumSize() > 0:
 		return ranges{below(num.Int(0)), below(t.num)}
+	case t.sort.isData():
+		return ranges{below(num.Int(0)), below(num.Int(int64(len(t.sort.constructors()))))}
 	}
 	return ranges{bottom, top}
 }
@@ -110,6 +135,29 @@ func (r ranges) overlaps(other ranges) bool {
 }
 
 func (r ranges) contains(n num.Num) bool { return r.overlaps(ranges{below(n), above(n, RealSort)}) }
+
+func (r ranges) has(value *Term) bool {
+	if value.sort.isOrdered() {
+		return r.contains(value.num)
+	}
+	return r.overlaps(only(value))
+}
+
+// texts lists a set of strings in order, if it is finite. Otherwise it returns one plain member.
+func (r ranges) texts() (texts []*Term, all bool) {
+	if r[0] == bottom {
+		plain := String("")
+		for !r.has(plain) {
+			plain = String(plain.text + "a")
+		}
+		return []*Term{plain}, false
+	}
+	for point := range slices.Chunk(r, 2) {
+		texts = append(texts, point[0].text)
+	}
+	slices.SortFunc(texts, func(a, b *Term) int { return strings.Compare(a.text, b.text) })
+	return texts, true
+}
 
 // members lists the set, if it has at most limit members.
 func (r ranges) members(sort Sort, limit int) (numbers []num.Num, all bool) {

@@ -7,6 +7,7 @@ type Substitution struct {
 	done    map[ID]*Term
 	work    *folding                             // shared by all calls; nil gives each its own
 	atSite  func(site *Term, args []*Term) *Term // nil makes each a call
+	within  Bounds                               // see [Bounds.Simplifier]
 }
 
 // Substitute replaces each variable in from by the term at the same index in to.
@@ -26,11 +27,8 @@ func SubstituteFunc(replace func(variable *Term) *Term) *Substitution {
 	return &Substitution{replace: replace, done: map[ID]*Term{}}
 }
 
-// Assume makes the substitution replace a formula, wherever it occurs, by its truth.
-func (s *Substitution) Assume(formula *Term, holds bool) *Substitution {
-	s.done[formula.id] = Bool(holds)
-	return s
-}
+// Replace makes the substitution replace a term, wherever it occurs, by another.
+func (s *Substitution) Replace(old, by *Term) { s.done[old.id] = by }
 
 // All applies the substitution to each term.
 func (s *Substitution) All(terms []*Term) []*Term {
@@ -55,6 +53,13 @@ func (s *Substitution) Apply(t *Term) *Term {
 }
 
 func (s *Substitution) rewrite(t *Term) *Term {
+	if s.within.limits != nil && t.isAtom() {
+		for _, holds := range [...]bool{true, false} {
+			if t.boundsWhere(!holds).Excludes(s.within) {
+				return Bool(holds)
+			}
+		}
+	}
 	if t.IsVar() {
 		return s.replace(t)
 	}

@@ -166,7 +166,7 @@ func (s span) times(factor num.Num) span {
 	if factor.Sign() > 0 {
 		return s
 	}
-	mirror := func(c cut) cut { return cut{-c.infinite, c.at, !c.above} }
+	mirror := func(c cut) cut { return cut{infinite: -c.infinite, at: c.at, above: !c.above} }
 	return span{mirror(s.to), mirror(s.from)}
 }
 

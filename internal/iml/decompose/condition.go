@@ -3,23 +3,23 @@ package decompose
 import (
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/smt"
 )
 
 // undecided returns the atoms of the outermost conditions in what is left to compute. A bool is itself a condition.
-func (b branch) undecided() []*smt.Term {
-	if b.term.Sort() == smt.BoolSort {
-		return atomsOf(b.term)
+func (o order) undecided(term *smt.Term) []*smt.Term {
+	if term.Sort() == smt.BoolSort {
+		return atomsOf(term)
 	}
-	if atoms := atomsOf(conditionsIn(b.term)...); atoms != nil {
+	if atoms := atomsOf(conditionsIn(term)...); atoms != nil {
 		return atoms
 	}
 	// A choice between flags leaves no if-then-else in a term, but only a formula for each.
-	flags, onlyFlags := computedFlags(b.term)
-	return slices.DeleteFunc(atomsOf(flags...), func(atom *smt.Term) bool {
-		return !onlyFlags && !slices.ContainsFunc(b.order, func(tested *smt.Term) bool { return tested.ID() == atom.ID() })
-	})
+	flags, onlyFlags := computedFlags(term)
+	return slices.DeleteFunc(atomsOf(flags...), func(atom *smt.Term) bool { return !onlyFlags && o[atom.ID()] == 0 })
 }
 
 // computedFlags returns the bools in data that are not just copied or flipped, and whether the data has only bools.
@@ -92,31 +92,21 @@ func atomsOf(formulas ...*smt.Term) (atoms []*smt.Term) {
 	return atoms
 }
 
-// ranked sorts formulas as the source tests them.
-func (b branch) ranked(formulas []*smt.Term) []*smt.Term {
-	places := make(map[smt.ID]int, len(b.order))
-	for i, atom := range b.order {
-		places[atom.ID()] = i - len(b.order) // any other formula has 0, and so comes last
+// An order has the place of each atom that the source tests. Places are negative, so any other formula comes last.
+type order map[smt.ID]int
+
+func newOrder(atoms []*smt.Term) order {
+	o := make(order, len(atoms))
+	for i, atom := range atoms {
+		o[atom.ID()] = i - len(atoms)
 	}
-	return slices.SortedStableFunc(slices.Values(formulas), func(x, y *smt.Term) int { return places[atomOf(x).ID()] - places[atomOf(y).ID()] })
+	return o
 }
 
-// assuming returns the substitution that decides an atom, and with it all that it plainly settles:
-// once `x = 1` holds, a long chain of other tests of x need not be gone through.
-func (b branch) assuming(side *smt.Term) *smt.Substitution {
-	given := smt.Substitute(nil, nil).Assume(atomOf(side), side.Op() != smt.OpNot)
-	for _, atom := range b.order {
-		switch {
-		case atom.ID() == atomOf(side).ID():
-		case atom.Op() == smt.OpIs:
-			if side.Op() == smt.OpIs && tested(side).ID() == tested(atom).ID() {
-				given.Assume(atom, false)
-			}
-		case side.Bounds().Excludes(atom.Bounds()):
-			given.Assume(atom, false)
-		}
-	}
-	return given
+func (o order) compare(x, y *smt.Term) int { return o[atomOf(x).ID()] - o[atomOf(y).ID()] }
+
+func (o order) sort(formulas []*smt.Term) []*smt.Term {
+	return slices.SortedStableFunc(slices.Values(formulas), o.compare)
 }
 
 // atomOf returns a formula without its negation.
@@ -137,24 +127,23 @@ func tested(formula *smt.Term) *smt.Term {
 
 // constructors returns the one that each value has on a path, where that is known.
 func constructors(path []literal) map[smt.ID]int {
-	holds, known := map[smt.ID]bool{}, map[smt.ID]int{}
+	known, left := map[smt.ID]int{}, map[smt.ID]*bitset.BitSet{}
 	for _, l := range path {
-		holds[l.formula.ID()] = true
 		subject := tested(l.formula)
 		if subject == nil {
 			continue
 		}
-		var possible []int
-		for tag := range encode.TypeOf(subject.Sort()).Members() {
-			if is := smt.Is(subject, tag); holds[is.ID()] {
-				possible = []int{tag}
-				break
-			} else if !holds[smt.Not(is).ID()] {
-				possible = append(possible, tag)
-			}
+		id, tag := subject.ID(), atomOf(l.formula).Tag()
+		if l.formula.Op() != smt.OpNot {
+			known[id] = tag
+			continue
 		}
-		if len(possible) == 1 {
-			known[subject.ID()] = possible[0]
+		if left[id] == nil {
+			left[id] = bitset.New(uint(len(encode.TypeOf(subject.Sort()).Members()))).SetAll()
+		}
+		if left[id].Clear(uint(tag)).Count() == 1 {
+			last, _ := left[id].NextSet(0)
+			known[id] = int(last)
 		}
 	}
 	return known
@@ -163,7 +152,7 @@ func constructors(path []literal) map[smt.ID]int {
 // tidy returns few formulas that say what a path does: a constructor for those that it rules out, and no bound
 // that a tighter one implies.
 func tidy(path []literal) (formulas []*smt.Term) {
-	known := constructors(path)
+	known, seen := constructors(path), map[smt.ID]bool{}
 	for _, l := range path {
 		formula := l.formula
 		if subject := tested(formula); subject != nil {
@@ -171,8 +160,8 @@ func tidy(path []literal) (formulas []*smt.Term) {
 				formula = smt.Is(subject, tag)
 			}
 		}
-		if l.stated && !slices.ContainsFunc(formulas, func(f *smt.Term) bool { return f.ID() == formula.ID() }) {
-			formulas = append(formulas, formula)
+		if l.stated && !seen[formula.ID()] {
+			formulas, seen[formula.ID()] = append(formulas, formula), true
 		}
 	}
 	return withoutImplied(formulas)

@@ -10,7 +10,6 @@ package decompose
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -87,9 +86,10 @@ func (s *search) splitAll() (leaves []branch, err error) {
 	if err != nil {
 		return nil, err
 	}
-	root := branch{term: result, order: atomsOf(s.outline.Conditions...)}
-	for _, conjunct := range root.ranked(assumed.Conjuncts()) {
-		root.path = append(root.path, literal{conjunct, true})
+	s.order = newOrder(atomsOf(s.outline.Conditions...))
+	root := branch{term: result, bounds: s.flat.Apply(assumed).Bounds()}
+	for _, conjunct := range s.order.sort(assumed.Conjuncts()) {
+		root.path = append(root.path, literal{conjunct, s.flat.Apply(conjunct), true})
 	}
 	if root.example = s.solver.Check(s.flat.Apply(assumed)); root.example.Status == smt.Unsat {
 		return nil, nil
@@ -112,6 +112,7 @@ type search struct {
 	request  iml.Decomposition
 	solver   *smt.Solver
 	outline  encode.Outline
+	order    order
 	unknowns []encode.Value
 	flat     *smt.Substitution // from the terms that are shown to those that the solver is quickest on
 	compiled map[string]*iml.Func
@@ -124,8 +125,10 @@ type search struct {
 func (s *search) doubt(reason string) { s.Doubt = cmp.Or(s.Doubt, reason) }
 
 func (s *search) encode() (result, assumed *smt.Term, err error) {
+	s.outline = s.request.Outline
+	s.outline.Mentions = map[smt.ID]encode.Mention{}
+	s.flat = smt.SubstituteFunc(func(mentioned *smt.Term) *smt.Term { return s.flat.Apply(s.outline.Mentions[mentioned.ID()].Meaning) })
 	var args []encode.Value
-	flattened := map[smt.ID]*smt.Term{}
 	for _, param := range s.Params {
 		unknown, err := encode.Fresh(param.Name, param.Type)
 		if err != nil {
@@ -133,16 +136,8 @@ func (s *search) encode() (result, assumed *smt.Term, err error) {
 		}
 		variable := smt.Var(param.Name, encode.SortOf(param.Type))
 		args, s.unknowns = append(args, encode.Boxed(variable)), append(s.unknowns, unknown)
-		flattened[variable.ID()] = encode.Box(unknown, param.Type)
+		encode.Unbox(s.flat, variable, unknown, param.Type)
 	}
-	s.outline = s.request.Outline
-	s.outline.Mentions = map[smt.ID]encode.Mention{}
-	s.flat = smt.SubstituteFunc(func(variable *smt.Term) *smt.Term {
-		if mention, ok := s.outline.Mentions[variable.ID()]; ok {
-			return s.flat.Apply(mention.Meaning)
-		}
-		return flattened[variable.ID()]
-	})
 	terms := []*smt.Term{nil, smt.True}
 	for i, f := range []*iml.Func{s.request.Func, s.request.Assuming} {
 		if f == nil {
@@ -156,63 +151,6 @@ func (s *search) encode() (result, assumed *smt.Term, err error) {
 		s.doubt(prove.Unfounded(s.solver, encoding.Recursions))
 	}
 	return terms[0], terms[1], nil
-}
-
-// A branch is the arguments that satisfy a path, and what is left to compute on them.
-type branch struct {
-	term    *smt.Term
-	order   []*smt.Term // atoms, as the source tests them
-	path    []literal
-	example smt.Result
-}
-
-// A literal is a formula that holds on a path. One that is not stated follows from those before it.
-type literal struct {
-	formula *smt.Term
-	stated  bool
-}
-
-// split returns the branches in which no condition is left.
-func (s *search) split(b branch) (leaves []branch) {
-	atoms := b.ranked(b.undecided())
-	switch {
-	case s.leaves == maxRegions:
-		s.cut = true
-		s.doubt(fmt.Sprintf("there are more than %d regions; put some of its functions in a `~basis`", maxRegions))
-		return nil
-	case len(atoms) == 0:
-		s.leaves++
-		return []branch{b}
-	}
-	sides := []*smt.Term{atoms[0], smt.Not(atoms[0])}
-	examples := []smt.Result{s.example(b, sides[0]), s.example(b, sides[1])}
-	var found [2][]branch
-	for i, side := range sides {
-		if examples[i].Status != smt.Unsat {
-			given := b.assuming(side)
-			path := append(slices.Clip(b.path), literal{side, examples[1-i].Status != smt.Unsat})
-			found[i] = s.split(branch{given.Apply(b.term), atomsOf(given.All(b.order)...), path, examples[i]})
-		}
-	}
-	if len(found[0]) == 1 && len(found[1]) == 1 && found[0][0].term.ID() == found[1][0].term.ID() && s.leaves < maxRegions {
-		b.term = found[0][0].term // the condition made no difference after all
-		return []branch{b}
-	}
-	return append(found[0], found[1]...)
-}
-
-// example looks for arguments in a branch that satisfy a formula too.
-func (s *search) example(b branch, formula *smt.Term) smt.Result {
-	all := []*smt.Term{s.flat.Apply(formula)}
-	if b.example.Status == smt.Sat && !all[0].HasCalls() && b.example.Model.Eval(all[0]).IsTrue() {
-		return b.example
-	}
-	for _, l := range b.path {
-		if l.stated {
-			all = append(all, s.flat.Apply(l.formula))
-		}
-	}
-	return s.solver.Check(all...)
 }
 
 func (s *search) addRegion(b branch) {

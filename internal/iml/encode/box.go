@@ -173,6 +173,31 @@ func (b boxer) construct(payload *Value, t *types.Type, tag int) *smt.Term {
 	return smt.Construct(SortOf(t), tag, terms...)
 }
 
+// Unbox makes a substitution replace a boxed term by the value v. Each test and field of the term is replaced
+// directly, since taking it out of Box(v) goes through all the constructors.
+func Unbox(s *smt.Substitution, term *smt.Term, v Value, t *types.Type) {
+	s.Replace(term, Box(v, t))
+	if isOneLeaf(t) {
+		return
+	}
+	for i, member := range t.Members() {
+		if isProduct(t) {
+			Unbox(s, smt.Field(term, 0, i), v.parts[i], member.Type)
+			continue
+		}
+		has := HasTag(v, i)
+		if is := smt.Is(term, i); is.Op() == smt.OpIs {
+			s.Replace(is, has)
+		}
+		built := boxer{}.construct(v.payload(i), t, i)
+		fields, _ := Fields(t, i)
+		for k := range fields {
+			field := smt.Field(term, i, k)
+			s.Replace(field, smt.Ite(has, smt.Field(built, i, k), field.Sort().Zero()))
+		}
+	}
+}
+
 // boxLike boxes both values, of which one is boxed already.
 func boxLike(a, b Value) (Value, Value) {
 	model := a
