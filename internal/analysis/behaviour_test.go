@@ -98,3 +98,34 @@ func TestACallThatMayNeverReturnIsNoRefactoring(t *testing.T) {
 		}
 	}
 }
+
+// rewritten returns a table of many rows, and one expression that does the same, except perhaps at one key.
+func rewritten(t *rapid.T) (table, expression string, slip int) {
+	key := rapid.SampledFrom([][2]string{{"int", "a = %d"}, {"string", `a = "k%d"`}, {"real", "a = %d.5"}, {"int", "a / 3 = %d"}, {"int", "a >= %d && a < %[1]d + 1"},
+		{"key", "a = K%d"}, {"tree", "(match a with T%d _ -> true | _ -> false)"}}).Draw(t, "key")
+	rows := rapid.IntRange(9, 40).Draw(t, "rows")
+	slip = rapid.IntRange(-rows, rows-1).Draw(t, "slip")
+	keys, trees, chain := "type key = Other", "type tree = Leaf", ""
+	for i := range rows {
+		test, limit := fmt.Sprintf(key[1], i), rapid.IntRange(0, 5).Draw(t, "limit")
+		keys, trees = keys+fmt.Sprint(" | K", i), trees+fmt.Sprint(" | T", i, " of tree")
+		table += fmt.Sprintf("scenario row%d\n  when (%s), (s > %d)\n  then (s + %[1]d + 1)\n", i, test, limit)
+		if i == slip {
+			limit++
+		}
+		chain += fmt.Sprintf("if %s && s > %d then s + %d + 1 else ", test, limit, i)
+	}
+	base := fmt.Sprintf("%s\n%s\ntype state = int\ntype action = %s\n", keys, trees, key[0])
+	return base + table + "scenario rest (otherwise)\n", base + "scenario all\n  then (" + chain + "s)\n", slip
+}
+
+func TestOneSlipIsFoundInASpecThatIsAllRewritten(t *testing.T) {
+	solver := newSolver(t)
+	seeded.Check(t, func(t *rapid.T) {
+		table, expression, slip := rewritten(t)
+		got := CompareBehaviour(solver, compile(expression), compile(table))
+		if slip < 0 && got.Verdict != Same || slip >= 0 && (got.Verdict != Different || got.After[0].Scenario != fmt.Sprint("row", slip)) {
+			t.Fatalf("from\n%s\nto\n%s\ngot %+v", expression, table, got)
+		}
+	})
+}

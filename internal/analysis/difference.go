@@ -9,9 +9,6 @@ import (
 	"github.com/specloom/specloom/internal/system"
 )
 
-// fewChanged is how many scenarios are compared with all their rivals, before the inputs are divided.
-const fewChanged = 8
-
 // A signature is the same for two scenarios that plainly do the same.
 type signature struct {
 	terms                       smt.ID
@@ -75,9 +72,6 @@ func divider(both [2][]contender) *smt.Term {
 			}
 		}
 	}
-	if len(changed) <= fewChanged {
-		return nil
-	}
 	return smt.Divider(changed)
 }
 
@@ -104,10 +98,11 @@ func (c *comparison) findAlone(conditions []*smt.Term, these, rivals []contender
 		}
 		alone := append(slices.Clip(conditions), sc.Guard)
 		bounds := smt.And(alone...).Bounds()
+		simplifier := bounds.Simplifier()
 		for _, rival := range rivals {
 			if sc.Event == rival.Event && !bounds.Excludes(rival.Guard.Bounds()) {
 				same := bounds.Meet(rival.Guard.Bounds()).Simplifier().Apply(c.after.SameOutcome(sc.Scenario, rival.Scenario))
-				alone = append(alone, smt.Not(smt.And(rival.Guard, same)))
+				alone = append(alone, smt.Not(smt.And(simplifier.Apply(rival.Guard), same)))
 			}
 		}
 		result := c.solver.Check(alone...)

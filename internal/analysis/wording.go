@@ -9,7 +9,6 @@ import (
 	"github.com/specloom/specloom/internal/change"
 	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/iml/types"
-	"github.com/specloom/specloom/internal/num"
 	"github.com/specloom/specloom/internal/smt"
 	"github.com/specloom/specloom/internal/spec"
 	"github.com/specloom/specloom/internal/system"
@@ -100,11 +99,8 @@ func Constructors(solver *smt.Solver, sys *system.System, formula *smt.Term) (st
 	}
 	var choices []string
 	var tests []*smt.Term
-	for tag, constructor := range sys.Action.Members() {
-		if !sys.Action.IsRecursive() && !formula.Bounds().Admits(sys.A.Term(), smt.Int(num.Int(int64(tag)))) {
-			continue
-		}
-		test := encode.HasTag(sys.A, tag)
+	for _, tag := range sys.ActionTags(formula) {
+		test, constructor := encode.HasTag(sys.A, tag), sys.Action.Members()[tag]
 		if solver.Refutes(formula, test) {
 			continue
 		}

@@ -152,10 +152,22 @@ func (e *engine) simplifyTable(f *form) *term {
 	if body.op == Sequence && body.kids[0].op == f.op && body.kids[0].kids[1] == f.kids[1] {
 		return e.make(form{op: f.op, kids: []*term{e.then(body.kids[0].kids[0], body.kids[1]), f.kids[1]}})
 	}
+	if f.op == Within && body.op == Within && !body.is(runsModel) && e.hides(body.kids[1], f.kids[1]) {
+		return body
+	}
 	for inner := body; inner.op == Bind || inner.op == Within; inner = inner.kids[0] {
 		if inner.op == f.op && inner.kids[1] == f.kids[1] {
 			return body
 		}
 	}
 	return nil
+}
+
+// hides reports whether a table leaves one around it nothing to add: it has the same defaults, and where blocks of its own.
+func (e *engine) hides(inner, outer *term) bool {
+	return !slices.ContainsFunc(outer.members(), func(step *term) bool {
+		own := inner.byAction()[step.index]
+		return len(own) != 1 || len(own[0].exprs) == own[0].min && len(step.exprs) > step.min ||
+			!slices.EqualFunc(own[0].exprs[:own[0].min], step.exprs[:step.min], func(a, b *formula.Expr) bool { return e.key(a) == e.key(b) })
+	})
 }

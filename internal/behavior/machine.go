@@ -87,7 +87,7 @@ func New(ctx context.Context, plan *Plan, model machine.Machine, options explore
 	if model != nil {
 		own := model.Signature()
 		e.model, e.samples, e.signature.Actions = &part{Machine: model}, own.Sampled, own.Actions
-		e.signature.Starts, e.signature.Objects = own.Starts, own.Objects
+		e.signature.Starts, e.signature.Objects, e.signature.OwnRefusals = own.Starts, own.Objects, own.OwnRefusals
 		e.signature.HasAccepting = own.HasAccepting || !root.is(runsModel)
 	}
 	e.signature.Actions = slices.Concat(e.signature.Actions, plan.Actions)

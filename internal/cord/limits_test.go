@@ -128,6 +128,10 @@ func workloads() []workload {
 		{"nesting", 45, func(n int) string { return plain(strings.Repeat("(A; ", n) + "B" + strings.Repeat("; B)", n)) }, func(n int) (int, int) { return chain(2*n + 1) }},
 		{"machines", 90, func(n int) string { return levels(n, "A; L@(x); B") }, func(n int) (int, int) { return chain(2*n + 1) }},
 		{"machines that branch", 90, func(n int) string { return levels(n, "A; L@(x) | B; L@(x)") }, func(n int) (int, int) { return n + 2, 2*n + 1 }},
+		{"machines with their own values", 90, func(n int) string {
+			return plainConfig + "machine L0() : P { A }\n" + series(n, "config C# : P { action void F(int x) where x in {#}; } machine L#() : C# { F; L@ }\n", "") +
+				fmt.Sprintf("machine M() : P { L%d }", n)
+		}, func(n int) (int, int) { return chain(n + 1) }},
 		{"gaps", 2000, func(n int) string { return plain(series(n/2, "A; ...; B", "; ...; ")) }, func(n int) (int, int) { return n + 1, 4*n + 1 }},
 		{"gaps between values", 2000, func(n int) string { return plain(series(n/2, "F(1); ...; F(2)", "; ...; ")) }, func(n int) (int, int) { return n + 1, 6 * n }},
 		{"gaps between machines", 2000, func(n int) string {

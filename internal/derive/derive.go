@@ -8,6 +8,7 @@ package derive
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/specloom/specloom/internal/analysis"
 	"github.com/specloom/specloom/internal/change"
@@ -88,7 +89,7 @@ func (st *step) prove(d *Derivation, derived *system.System, solver *smt.Solver)
 		return st.errorf("the regions of `%s` do not say what it does on s = %s, a = %s", st.name, behaviour.Input.State, behaviour.Input.Action).
 			Hintf("make the function build its result with a constructor or a tuple in each of its branches")
 	}
-	d.Verdict, d.Reason = analysis.Proved, cmp.Or(behaviour.Reason, overlap(derived, solver))
+	d.Verdict, d.Reason = analysis.Proved, cmp.Or(behaviour.Reason, overlap(derived.Scenarios, solver))
 	if d.Reason != "" {
 		d.Verdict = analysis.VerdictUnknown
 	}
@@ -96,15 +97,20 @@ func (st *step) prove(d *Derivation, derived *system.System, solver *smt.Solver)
 }
 
 // overlap says why the scenarios were not shown to be apart, or is empty. That there is no gap follows from the function's having none.
-func overlap(sys *system.System, solver *smt.Solver) string {
-	for i, sc := range sys.Scenarios {
-		var others []*smt.Term
-		for _, other := range sys.Scenarios[:i] {
-			if !sc.Guard.Bounds().Excludes(other.Guard.Bounds()) {
-				others = append(others, other.Guard)
-			}
+func overlap(scenarios []*system.Scenario, solver *smt.Solver) string {
+	guards := make([]*smt.Term, len(scenarios))
+	for i, sc := range scenarios {
+		guards[i] = sc.Guard
+	}
+	if test := smt.Divider(guards); test != nil {
+		side := func(half *smt.Term) string {
+			return overlap(slices.DeleteFunc(slices.Clone(scenarios), func(sc *system.Scenario) bool { return sc.Guard.Bounds().Excludes(half.Bounds()) }), solver)
 		}
-		if solver.Check(sc.Guard, smt.Or(others...)).Status != smt.Unsat {
+		return cmp.Or(side(test), side(smt.Not(test)))
+	}
+	for i, sc := range scenarios {
+		others := slices.DeleteFunc(slices.Clone(guards[:i]), func(other *smt.Term) bool { return sc.Guard.Bounds().Excludes(other.Bounds()) })
+		if !solver.Refutes(sc.Guard, smt.Or(others...)) {
 			return fmt.Sprintf("`%s` may overlap an earlier scenario", sc.Name)
 		}
 	}

@@ -114,3 +114,24 @@ func TestParameterNamesSayWhichIsTheState(t *testing.T) {
 		t.Errorf("got %+v and %v", d, err)
 	}
 }
+
+func TestALongStepNeedsFewQuestions(t *testing.T) {
+	series := func(text string) (all string) {
+		for i := range 100 {
+			all += strings.ReplaceAll(text, "#", fmt.Sprint(i+1))
+		}
+		return all
+	}
+	for text, scenarios := range map[string]int{
+		"let step s a = " + series("if s = # && a > # then s + 1 else ") + "s":                                                            201,
+		"let step s a = " + series("if s + a < #0 then s + # else ") + "s":                                                                101,
+		"let step s a = " + series(`if a = "k#" then s + # else `) + "s":                                                                  101,
+		"type t = " + series("| A# of int ") + "let step s a = match a with " + series("| A# k -> if k > # then Some (s + #) else None "): 200,
+	} {
+		solver := smt.NewSolver()
+		d, err := From(diag.NewSource("test.iml", text), "step", solver)
+		if solver.Close(); err != nil || d.Verdict != analysis.Proved || d.Scenarios != scenarios || solver.Queries > scenarios/2 {
+			t.Errorf("%.60s: got %+v and %v, after %d queries", text, d, err, solver.Queries)
+		}
+	}
+}

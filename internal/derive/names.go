@@ -97,7 +97,8 @@ func positive(condition string) (string, bool) {
 }
 
 // names are those that are in use. Links know only names, so no two forms share one.
-type names map[string]bool
+// Each has the last number that was put after it, or 1.
+type names map[string]int
 
 // take returns the first of the choices that is free, or else the last with a number.
 func (n names) take(choices ...string) (name string) {
@@ -108,13 +109,13 @@ func (n names) take(choices ...string) (name string) {
 		if name = choice; !spec.IsName(name) {
 			name = "is_" + name
 		}
-		if !n[name] {
+		if n[name] == 0 {
 			break
 		}
 	}
-	for stem, i := name, 2; n[name]; i++ {
-		name = fmt.Sprintf("%s_%d", stem, i)
+	for stem := name; n[name] > 0; name = fmt.Sprintf("%s_%d", stem, n[stem]) {
+		n[stem]++
 	}
-	n[name] = true
+	n[name] = 1
 	return name
 }

@@ -56,7 +56,7 @@ func (t *tracer) neverEnabled() ([]NeverEnabled, error) {
 			never = append(never, NeverEnabled{Label: action.Label, Reasons: []string{}})
 		}
 	}
-	for id := 0; id < t.next && len(never) > 0; id += t.next/samples + 1 {
+	for id := 0; id < t.next && len(never) > 0 && !t.signature.OwnRefusals; id += t.next/samples + 1 {
 		t.load(id)
 		err := t.stepper.Expand(func(o *machine.Outcome) {
 			if o.Kind == machine.Taken || o.Action == machine.NoAction || o.Reason == "" {

@@ -11,6 +11,8 @@ type Signature struct {
 	Sampled bool
 	// SampledStart is set if even its initial states are only some of those possible.
 	SampledStart bool
+	// OwnRefusals is set if each refusal is an action of its own, so that none says why another is not enabled.
+	OwnRefusals bool
 	// Starts tells a system under test which initial state is meant, by the JSON of that state.
 	Starts map[string]Start
 

@@ -173,6 +173,19 @@ func (b Bounds) Values(variable *Term, limit int) (values []*Term, all bool) {
 	return values, all
 }
 
+// Tags returns the values that the bounds admit for an enum, or the constructors for data.
+func (b Bounds) Tags(variable *Term) (tags []int) {
+	if b.empty {
+		return nil
+	}
+	numbers, _ := b.valuesOf(variable).members(IntSort, math.MaxInt)
+	for _, n := range numbers {
+		tag, _ := n.Int64()
+		tags = append(tags, int(tag))
+	}
+	return tags
+}
+
 // Turns returns, in order, the values of an integer variable that the bounds admit while they do not admit the one before, or the reverse.
 func (b Bounds) Turns(variable *Term) (turns []num.Num) {
 	for _, c := range b.valuesOf(variable) {

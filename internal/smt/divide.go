@@ -21,8 +21,12 @@ func (t *Term) isAtom() bool {
 }
 
 // Divider returns a test that parts the formulas: each of its sides excludes many of them, so that
-// far fewer pairs are left to compare. It returns nil if there is none.
+// far fewer pairs are left to compare. It returns nil if there is none, or if they are few.
 func Divider(formulas []*Term) (best *Term) {
+	const few = 8
+	if len(formulas) <= few {
+		return nil
+	}
 	spreads := map[ID]*spread{}
 	for _, formula := range formulas {
 		for _, l := range formula.Bounds().limits {

@@ -73,7 +73,9 @@ func only(value *Term) ranges {
 }
 
 // tagged returns the data that a constructor builds, which stands at its tag.
-func tagged(tag int) ranges { return ranges{below(num.Int(int64(tag))), below(num.Int(int64(tag + 1)))} }
+func tagged(tag int) ranges {
+	return ranges{below(num.Int(int64(tag))), below(num.Int(int64(tag + 1)))}
+}
 
 // domain returns the values that a term can have whatever the formula.
 func domain(t *Term) ranges {

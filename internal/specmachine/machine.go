@@ -57,7 +57,7 @@ func New(sys *system.System) (*Machine, error) {
 	m := &Machine{sys: sys, solver: smt.NewSolver(), table: sys.NewTable(sys.Scenarios, sys.IgnoresAction)}
 	m.codec, m.anyAction = eval.NewCodec(sys.State), system.Zero(sys.Action)
 	m.solver.Isolated = true // or the sample would depend on which worker asked first
-	m.signature = machine.Signature{Name: sys.Spec.Source.Name, HasAccepting: true}
+	m.signature = machine.Signature{Name: sys.Spec.Source.Name, HasAccepting: true, OwnRefusals: true}
 	m.shapes = shapes(sys.Action)
 	for _, sc := range sys.Scenarios {
 		if !sc.Unspecified {
@@ -76,13 +76,11 @@ func New(sys *system.System) (*Machine, error) {
 
 // shapesOf leaves out the constructors that the guard plainly excludes.
 func (m *Machine) shapesOf(sc *system.Scenario) (possible []shape) {
-	if len(m.shapes) == 1 || m.sys.Action.IsRecursive() {
+	if len(m.shapes) == 1 {
 		return m.shapes
 	}
-	tags, _ := sc.Guard.Bounds().Values(m.sys.A.Term(), len(m.shapes))
-	for _, tag := range tags {
-		n, _ := tag.Num().Int64()
-		possible = append(possible, m.shapes[n])
+	for _, tag := range m.sys.ActionTags(sc.Guard) {
+		possible = append(possible, m.shapes[tag])
 	}
 	return possible
 }

@@ -46,6 +46,14 @@ func Enumerate(formula *smt.Term, leaves []*smt.Term, t *types.Type, exact bool)
 	return values, all
 }
 
+// ActionTags returns the constructors of the action, which must be a variant, that a formula does not plainly exclude.
+func (sys *System) ActionTags(formula *smt.Term) []int {
+	if !sys.A.Term().IsVar() {
+		return []int{0}
+	}
+	return formula.Bounds().Tags(sys.A.Term())
+}
+
 // constantsIn returns the strings, lists or maps that a formula names, if the variable is one. They are its boundaries.
 func constantsIn(formula, variable *smt.Term) (found []*smt.Term) {
 	if sort := variable.Sort(); sort == smt.StringSort || !sort.IsScalar() {

@@ -78,14 +78,22 @@ func (s *search) narrowed(b branch, l literal) branch {
 }
 
 // stating adds a literal to a path, and drops those that it plainly implies. A constructor takes the place of those that were ruled out.
-func stating(path []literal, l literal) []literal {
-	bounds, flat := l.formula.Bounds(), l.flat.Bounds()
-	implied := func(old literal) bool { return bounds.Implies(old.formula) && flat.Implies(old.flat) }
-	place := len(path)
-	if first := slices.IndexFunc(path, implied); first >= 0 && tested(l.formula) != nil {
-		place = first
-	}
+func stating(path []literal, l literal) (kept []literal) {
 	l.stated = true
-	kept := slices.DeleteFunc(append(make([]literal, 0, len(path)+1), path...), implied)
-	return slices.Insert(kept, min(place, len(kept)), l)
+	if negated := atomOf(l.formula); negated != l.formula && negated.Op() != smt.OpLe {
+		return append(slices.Clip(path), l) // ruling out one value seldom implies anything
+	}
+	bounds, flat, placed := l.formula.Bounds(), l.flat.Bounds(), false
+	for _, old := range path {
+		switch {
+		case !bounds.Implies(old.formula) || !flat.Implies(old.flat):
+			kept = append(kept, old)
+		case !placed && tested(l.formula) != nil:
+			kept, placed = append(kept, l), true
+		}
+	}
+	if !placed {
+		kept = append(kept, l)
+	}
+	return kept
 }

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -141,21 +142,27 @@ func (b boxer) box(v Value, t *types.Type) *smt.Term {
 	if isProduct(t) {
 		return b.construct(&v, t, 0)
 	}
+	if known, _ := v.term.Num().Int64(); v.term.IsConst() && (t.Members()[known].Type == nil || v.payload(int(known)) != nil) {
+		return b.shared(v, t, int(known))
+	}
 	var term *smt.Term
 	for tag, member := range slices.Backward(t.Members()) {
-		is, key := smt.Eq(v.term, tagTerm(tag)), boxedPayload{v.payload(tag), SortOf(t), tag}
-		if is.IsFalse() || member.Type != nil && key.payload == nil {
+		is := smt.Eq(v.term, tagTerm(tag))
+		if is.IsFalse() || member.Type != nil && v.payload(tag) == nil {
 			continue
 		}
-		if b[key] == nil {
-			b[key] = b.construct(key.payload, t, tag)
-		}
-		if term == nil {
-			term = b[key]
-		}
-		term = smt.Ite(is, b[key], term)
+		built := b.shared(v, t, tag)
+		term = smt.Ite(is, built, cmp.Or(term, built))
 	}
 	return term
+}
+
+func (b boxer) shared(v Value, t *types.Type, tag int) *smt.Term {
+	key := boxedPayload{v.payload(tag), SortOf(t), tag}
+	if b[key] == nil {
+		b[key] = b.construct(key.payload, t, tag)
+	}
+	return b[key]
 }
 
 func (b boxer) construct(payload *Value, t *types.Type, tag int) *smt.Term {
