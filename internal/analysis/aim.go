@@ -16,7 +16,7 @@ const (
 // A guard with several conditions is then met one condition at a time.
 func (s *scout) aim() {
 	for _, t := range s.openTargets() {
-		if t.scenario != nil && t.open() && !t.idle {
+		if t.scenario != nil && s.awaited(t) {
 			s.apart().aimAt(t.scenario, s.starts(s.leads(t)), aimPatience)
 		}
 	}

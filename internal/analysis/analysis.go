@@ -107,6 +107,9 @@ func (a *Analysis) findWhere(formula *smt.Term, literals []system.Literal) (syst
 	return a.find(formula, func(in system.Input) (bool, error) { return system.AllHold(literals, in) })
 }
 
+// interrupted is true once the work is no longer wanted. The solver's Err then says so.
+func (a *Analysis) interrupted() bool { return a.Solver.Context.Err() != nil }
+
 func unconfirmed(err error) smt.Result {
 	if err != nil {
 		return smt.Result{Reason: "the solver's example could not be replayed: " + err.Error()}

@@ -1,9 +1,12 @@
 package analysis
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -162,5 +165,49 @@ func TestComplementStopsAtItsCap(t *testing.T) {
 func TestRegionsOverPatternsCanBeCovered(t *testing.T) {
 	for _, name := range []string{"patterns", "captured-name"} {
 		checkCovering(t, analyzeWith(t, newSolver(t), example(t, name), Options{}))
+	}
+}
+
+func TestRunsAlongAChainShareTheirSteps(t *testing.T) {
+	bytes := func(length int) uint64 {
+		text := []byte("type state = int\ntype action = unit\ninit start: 0\nscenario rest (otherwise, refused)\n")
+		for i := range length {
+			text = fmt.Appendf(text, "scenario s%d\n  given (s = %[1]d)\n  then (s + 1)\n", i)
+		}
+		sys, solver, path := compile(string(text)), newSolver(t), filepath.Join(t.TempDir(), "cache")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		for range 2 { // the second time, from the cache
+			cache := LoadCache(path, "")
+			a, err := Analyze(sys, solver, Options{Cache: cache})
+			if err != nil || cache.Save(path, "") != nil {
+				t.Fatal(err)
+			}
+			for i, sc := range a.Scenarios[1:] {
+				if sc.Run == nil || len(sc.Run.Steps) != i+1 || sc.Run.Steps[i].Label != sc.Name || sc.Run.Steps[i].State.String() != fmt.Sprint(i+1) {
+					t.Fatalf("%s has the run %+v", sc.Name, sc.Run)
+				}
+			}
+		}
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if short, long := bytes(100), bytes(1000); long > 20*short {
+		t.Errorf("%d bytes for 100 scenarios, and %d for 1,000", short, long)
+	}
+}
+
+func TestAnInterruptedAnalysisGivesNoResult(t *testing.T) {
+	solver, cache := newSolver(t), NewCache()
+	sys := compile("type state = int\ntype action = unit\ninit start: 0\nscenario up\n  then (s + 1)\ninvariant low: s < 5\n")
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	solver.Context = ended
+	if a, err := Analyze(sys, solver, Options{Cache: cache}); a != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %+v and %v", a, err)
+	}
+	solver.Context = t.Context()
+	if a, err := Analyze(sys, solver, Options{Cache: cache}); err != nil || a.Invariants[0].Verdict != Violated {
+		t.Errorf("afterwards, got %+v and %v", a, err)
 	}
 }

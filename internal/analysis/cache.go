@@ -15,29 +15,22 @@ import (
 type Cache struct {
 	attached    []byte
 	memo        *smt.Memo
-	conclusions map[smt.ID]string    // how each target was proved, and why each search gave up
-	runs        map[string]storedRun // by target
-	current     map[smt.ID]string    // those used since the cache was loaded or last pruned
+	conclusions map[smt.ID]string      // how each target was proved, and why each search gave up
+	runs        map[string]*storedStep // the last step of each, by target
+	current     map[smt.ID]string      // those used since the cache was loaded or last pruned
 	changed     bool
-}
-
-// A storedRun holds its values as JSON, which outlives many changes of type.
-type storedRun struct {
-	Initial   []byte
-	Scenarios []string
-	Actions   [][]byte
 }
 
 type cacheFile struct {
 	Memo        *smt.Memo
 	Conclusions map[smt.ID]string
-	Runs        map[string]storedRun
+	Runs        *storedRuns
 	Attached    *[]byte
 }
 
 // NewCache returns an empty cache.
 func NewCache() *Cache {
-	return &Cache{memo: smt.NewMemo(), conclusions: map[smt.ID]string{}, current: map[smt.ID]string{}, runs: map[string]storedRun{}}
+	return &Cache{memo: smt.NewMemo(), conclusions: map[smt.ID]string{}, current: map[smt.ID]string{}, runs: map[string]*storedStep{}}
 }
 
 // LoadCache reads a cache that Save wrote with the same version, which must name this build of
@@ -48,9 +41,11 @@ func LoadCache(path, version string) *Cache {
 	if err != nil || len(data) < sha256.Size || !bytes.Equal(data[:sha256.Size], seal(version, data[sha256.Size:])) {
 		return c
 	}
-	if gob.NewDecoder(bytes.NewReader(data[sha256.Size:])).Decode(&cacheFile{c.memo, c.conclusions, c.runs, &c.attached}) != nil {
+	var runs storedRuns
+	if gob.NewDecoder(bytes.NewReader(data[sha256.Size:])).Decode(&cacheFile{c.memo, c.conclusions, &runs, &c.attached}) != nil {
 		return NewCache()
 	}
+	c.runs = runs.link()
 	return c
 }
 
@@ -63,7 +58,7 @@ func (c *Cache) Save(path, version string) error {
 		c.conclusions, c.current = c.current, map[smt.ID]string{}
 	}
 	var body bytes.Buffer
-	if err := gob.NewEncoder(&body).Encode(cacheFile{c.memo, c.conclusions, c.runs, &c.attached}); err != nil {
+	if err := gob.NewEncoder(&body).Encode(cacheFile{c.memo, c.conclusions, flatten(c.runs), &c.attached}); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

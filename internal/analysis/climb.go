@@ -16,11 +16,11 @@ const (
 func (s *scout) climb() {
 	failures := 0
 	// A target that was out of reach may be near the end of a run that was found after it.
-	for again := true; again && s.open > 0; {
+	for again := true; again && s.busy(); {
 		again = false
 		s.pursueLongRuns()
 		for _, t := range s.openTargets() {
-			if !t.open() || t.idle || failures > maxClimbFailures {
+			if !s.awaited(t) || failures > maxClimbFailures {
 				continue
 			}
 			if s.climbFor(t) {

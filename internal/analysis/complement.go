@@ -15,6 +15,8 @@ const (
 	// Heavy overlap can make the tree exponential with few regions, so its size has a limit too.
 	maxSplits = 200_000
 	fewSplits = 200
+	// Making a cube shorter is quadratic, and one that is longer than this would stay too long to read.
+	longestCube = 100
 )
 
 // A cube is a conjunction of literals.
@@ -64,7 +66,9 @@ func (a *Analysis) findComplement(clashes *clashes) {
 
 func (a *Analysis) findGaps(clashes *clashes, actionsFirst bool) *splitter {
 	s := &splitter{Analysis: a, clashes: clashes, actionsFirst: actionsFirst, assumed: map[system.Literal]bool{}}
-	s.split(nil, smt.Bounds{}, clashes.all)
+	if !slices.ContainsFunc(a.Valid, s.isAssumed) {
+		s.split(&branch{}, clashes.all)
+	}
 	for i, gap := range s.gaps {
 		s.gaps[i] = a.shorten(clashes.rephrase(gap))
 	}
@@ -74,17 +78,34 @@ func (a *Analysis) findGaps(clashes *clashes, actionsFirst bool) *splitter {
 	return s
 }
 
+// A branch is the literals that are assumed on the way to a place in the tree. A chain of
+// predicates makes a deep tree, so only a branch that is needed as a cube becomes one.
+type branch struct {
+	parent *branch
+	last   system.Literal
+	bounds smt.Bounds
+	known  cube
+}
+
+func (b *branch) cube() cube {
+	if b.known == nil && b.parent != nil {
+		b.known = b.parent.cube().and(b.last)
+	}
+	return b.known
+}
+
 // split adds the gaps within a branch, where only the live scenarios can apply.
 // It reports whether any of the branch may be covered.
-func (s *splitter) split(branch cube, bounds smt.Bounds, live *bitset.BitSet) (covered bool) {
-	if bounds.Empty() || !bounds.Inhabited() && s.Solver.Refutes(system.Conjunction(branch)) {
+func (s *splitter) split(b *branch, live *bitset.BitSet) (covered bool) {
+	if b.bounds.Empty() || !b.bounds.Inhabited() && s.Solver.Refutes(system.Conjunction(b.cube())) {
 		return false
 	}
 	if s.splits++; s.splits > maxSplits || len(s.gaps) > maxRegions {
 		s.cut = "the uncovered inputs split into too many cases"
 		return true
 	}
-	if s.coveredByOne(live) {
+	// A scenario that covers this branch, and not the one before, has its last literal.
+	if u := s.clashes.users[b.last]; u != nil && slices.ContainsFunc(u.scenarios, func(i uint) bool { return live.Test(i) && s.isAssumed(s.Valid[i]) }) {
 		return true
 	}
 	first := len(s.gaps)
@@ -92,23 +113,18 @@ func (s *splitter) split(branch cube, bounds smt.Bounds, live *bitset.BitSet) (c
 		p := s.choose(live)
 		for _, l := range []system.Literal{{Predicate: p}, {Predicate: p, Negated: true}} {
 			s.assumed[l] = true
-			covered = s.split(branch.and(l), bounds.Meet(l.Formula().Bounds()), live.Difference(s.clashes.with(l))) || covered
+			covered = s.split(&branch{parent: b, last: l, bounds: b.bounds.Meet(l.Formula().Bounds())}, live.Difference(s.clashes.with(l))) || covered
 			delete(s.assumed, l)
 		}
 	}
 	if !covered {
-		s.gaps = append(s.gaps[:first], branch)
+		s.gaps = append(s.gaps[:first], b.cube())
 	}
 	return covered
 }
 
-func (s *splitter) coveredByOne(live *bitset.BitSet) bool {
-	for i := range live.EachSet() {
-		if !slices.ContainsFunc(s.Valid[i].Stated(), func(l system.Literal) bool { return !s.assumed[l] }) {
-			return true
-		}
-	}
-	return false
+func (s *splitter) isAssumed(sc *system.Scenario) bool {
+	return !slices.ContainsFunc(sc.Stated(), func(l system.Literal) bool { return !s.assumed[l] })
 }
 
 // choose returns the open predicate that leaves the fewest scenarios live on both of its sides.
@@ -141,12 +157,16 @@ func (s *splitter) choose(live *bitset.BitSet) *system.Predicate {
 }
 
 // and adds a literal, and drops those that it plainly implies.
-func (c cube) and(l system.Literal) cube {
-	bounds := l.Formula().Bounds()
-	whole := append(slices.Clip(c), l)
-	kept := slices.DeleteFunc(slices.Clone(c), func(old system.Literal) bool {
-		return bounds.Excludes(old.Not().Formula().Bounds()) && !whole.binds(old)
-	})
+func (c cube) and(l system.Literal) (kept cube) {
+	bounds, whole := l.Formula().Bounds(), append(slices.Clip(c), l)
+	if len(c) > longestCube && l.Negated && l.Predicate.Formula.Op() == smt.OpEq {
+		return whole
+	}
+	for _, old := range c {
+		if !bounds.Implies(old.Formula()) || whole.binds(old) {
+			kept = append(kept, old)
+		}
+	}
 	return append(kept, l)
 }
 

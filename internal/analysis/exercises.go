@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/iml/eval"
@@ -97,16 +98,19 @@ func newExercise(aim exerciseAim, path []*node) (Exercise, string) {
 
 func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 	live := slices.DeleteFunc(slices.Clone(a.Steps), func(sc *system.Scenario) bool { return a.Scenarios[sc.Index].Reach == Unreachable })
-	known := map[string]bool{}
+	known, sys := map[string]bool{}, a.System
+	plain := sync.OnceValue(func() *smt.Term {
+		return smt.And(unusedAreZero(sys.StateVars, sys.State), unusedAreZero(sys.ActionVars, sys.Action))
+	})
 	add := func(rank int, sc *system.Scenario, purpose string, conditions ...*smt.Term) {
 		for _, condition := range conditions {
-			if sc.Guard.Bounds().Excludes(condition.Bounds()) {
+			if a.interrupted() || sc.Guard.Bounds().Excludes(condition.Bounds()) {
 				continue
 			}
 			formula := smt.And(sc.Guard, condition)
 			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] {
 				known[name] = true
-				if p := a.probeOf(name, sc, formula); p != nil {
+				if p := a.probeOf(name, sc, condition, plain); p != nil {
 					aims = append(aims, exerciseAim{sc, "`" + sc.Name + "`" + purpose, p, rank})
 				}
 			}
@@ -121,7 +125,7 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 		branches, boundaries := smt.Cases(terms...)
 		add(onBoundary, sc, " on a boundary", boundaries...)
 		add(onBoundary, sc, " through a branch", branches...)
-		eachField("s", a.System.State, a.System.StateVars, sc.Effect, func(name string, t *types.Type, before, after encode.Value) {
+		eachField("s", sys.State, sys.StateVars, sc.Effect, func(name string, t *types.Type, before, after encode.Value) {
 			changes := smt.Not(encode.Equal(before, after, t))
 			add(onField, sc, " changing `"+name+"`", changes)
 			// Only this tells adding from setting, and keeping from resetting.
@@ -129,6 +133,7 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 			add(onField, sc, " with `"+name+"` already set", smt.And(set, smt.Or(changes, smt.Bool(changes.IsFalse()))))
 		})
 	}
+	refusals := slices.DeleteFunc(slices.Clone(live), func(sc *system.Scenario) bool { return !sc.Refused })
 	for _, sc := range live {
 		conditions := sc.Guard.Conjuncts()
 		for i := 0; i < len(conditions) && !sc.Refused; i++ {
@@ -137,7 +142,11 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 			for k := range edges {
 				edges[k] = smt.And(near, edges[k])
 			}
-			for _, other := range live {
+			others := live
+			if len(edges) == 0 {
+				others = refusals
+			}
+			for _, other := range others {
 				if other.Guard.Bounds().Excludes(near.Bounds()) {
 					continue
 				}
@@ -151,20 +160,20 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 	return aims
 }
 
-// probeOf returns a probe for the inputs of a scenario that satisfy a formula, or nil if there are none.
+// probeOf returns a probe for the inputs of a scenario that satisfy a condition, or nil if there are none.
 // It has no example if the solver could not tell.
-func (a *Analysis) probeOf(name string, sc *system.Scenario, formula *smt.Term) *probe {
-	sys := a.System
+func (a *Analysis) probeOf(name string, sc *system.Scenario, condition *smt.Term, plain func() *smt.Term) *probe {
+	sys, formula := a.System, smt.And(sc.Guard, condition)
 	confirm := func(in system.Input) (bool, error) {
 		if allowed, err := sc.Allows(in); !allowed {
 			return false, err
 		}
-		return sys.At(sys.Leaves(in.State), encode.Leaves(encode.Const(in.Action, sys.Action), sys.Action)).Apply(formula).IsTrue(), nil
+		return sys.At(sys.Leaves(in.State), encode.Leaves(encode.Const(in.Action, sys.Action), sys.Action)).Apply(condition).IsTrue(), nil
 	}
 	_, result := a.find(formula, confirm)
 	if result.Status == smt.Unknown {
 		// A part of a guard, torn from the rest, can speak of the payload of a constructor that is not there.
-		formula = smt.And(formula, unusedAreZero(sys.StateVars, sys.State), unusedAreZero(sys.ActionVars, sys.Action))
+		formula = smt.And(formula, plain())
 		_, result = a.find(formula, confirm)
 	}
 	if result.Status == smt.Unsat {

@@ -12,9 +12,9 @@ type Graph struct {
 	a          *Analysis
 	nextAction []*smt.Term
 	after      map[smt.ID]*smt.Substitution // by effect
-	successors map[smt.ID][]*smt.Term       // by effect, then by scenario index: its guard after the effect
-	effects    []smt.ID                     // by scenario index
+	unchanged  *smt.Substitution            // moves a formula to the step after one with no effect
 	initial    *smt.Term
+	edges
 }
 
 // Graph returns the scenario graph. The base must be valid.
@@ -24,10 +24,9 @@ func (a *Analysis) Graph() *Graph {
 			a:          a,
 			nextAction: system.Copy(a.System.ActionVars, "next"),
 			after:      map[smt.ID]*smt.Substitution{},
-			successors: map[smt.ID][]*smt.Term{},
-			effects:    make([]smt.ID, len(a.System.Scenarios)),
 			initial:    a.origin().initial,
 		}
+		a.graph.unchanged = a.graph.then(a.System.StateVars)
 	}
 	return a.graph
 }
@@ -37,26 +36,6 @@ func (g *Graph) Starts(sc *system.Scenario) Truth {
 	return possible(g.a.Solver.Decide(g.initial, sc.Guard))
 }
 
-// Edge says whether to can fire straight after from. Only No rules the edge out.
-func (g *Graph) Edge(from, to *system.Scenario) Truth {
-	effect := &g.effects[from.Index]
-	if *effect == (smt.ID{}) {
-		*effect = smt.Fingerprint(from.Effect...)
-	}
-	guards := g.successors[*effect]
-	if guards == nil {
-		guards = make([]*smt.Term, len(g.effects))
-		g.successors[*effect] = guards
-	}
-	if guards[to.Index] == nil {
-		guards[to.Index] = g.then(from.Effect).Apply(to.Guard)
-	}
-	if next := guards[to.Index]; !next.IsFalse() && !from.Guard.Bounds().Excludes(next.Bounds()) {
-		return possible(g.a.Solver.Decide(from.Guard, next))
-	}
-	return No
-}
-
 // then returns the substitution that moves a formula to the step after an effect.
 func (g *Graph) then(effect []*smt.Term) *smt.Substitution {
 	id := smt.Fingerprint(effect...)
@@ -64,6 +43,14 @@ func (g *Graph) then(effect []*smt.Term) *smt.Substitution {
 		g.after[id] = g.a.System.At(effect, g.nextAction)
 	}
 	return g.after[id]
+}
+
+// afterMove is then, for a move.
+func (g *Graph) afterMove(m *move) *smt.Substitution {
+	if m.then == nil {
+		m.then = g.then(m.effect)
+	}
+	return m.then
 }
 
 func possible(r smt.Result) Truth {

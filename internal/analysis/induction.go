@@ -38,7 +38,9 @@ func (r *reach) openClaims() (claims []claim) {
 // dropping those that fail until none does. A scenario that is claimed never to fire is not a step.
 // If assume is set, the step starts from a state in which all the claims hold.
 func (r *reach) prove(claims []claim, assume bool, how string) {
-	claims = slices.DeleteFunc(claims, func(c claim) bool { return !r.Solver.Refutes(r.initial, c.never) })
+	claims = slices.DeleteFunc(claims, func(c claim) bool {
+		return !r.initial.Bounds().Excludes(c.never.Bounds()) && !r.Solver.Refutes(r.initial, c.never)
+	})
 	silent := map[*system.Scenario]bool{}
 	for _, t := range r.targets {
 		silent[t.scenario] = t.proof != ""
@@ -52,11 +54,10 @@ func (r *reach) prove(claims []claim, assume bool, how string) {
 	for stable := false; !stable; {
 		stable = true
 		for i, c := range slices.Backward(claims) {
-			given := smt.True
-			if assume {
-				given = r.hypothesis(c, claims)
+			if r.interrupted() {
+				return
 			}
-			if anyWay(r.Solver.Decide, given, r.waysInto(c.never, given.Bounds(), silent, assume)).Status == smt.Unsat {
+			if r.isKept(c, claims, silent, assume) {
 				continue
 			}
 			if claims, stable = slices.Delete(claims, i, i+1), false; hasTarget(c) {
@@ -73,13 +74,26 @@ func (r *reach) prove(claims []claim, assume bool, how string) {
 	}
 }
 
-// hypothesis returns what is assumed of the state before a step that may break the claim.
-func (r *reach) hypothesis(c claim, claims []claim) *smt.Term {
-	given := append(slices.Clone(r.facts), smt.Not(r.Graph().then(r.System.StateVars).Apply(c.never)))
+// manyClaims is how many make it worth trying each by itself first.
+const manyClaims = 64
+
+// isKept reports whether no step is able to break a claim.
+func (r *reach) isKept(c claim, claims []claim, silent map[*system.Scenario]bool, assume bool) bool {
+	keptFrom := func(given *smt.Term) bool {
+		return anyWay(r.Solver.Decide, given, r.waysInto(c.never, given.Bounds(), silent, assume)).Status == smt.Unsat
+	}
+	if !assume {
+		return keptFrom(smt.True)
+	}
+	own := smt.Not(r.Graph().unchanged.Apply(c.never))
+	if len(claims) > manyClaims && keptFrom(own) {
+		return true
+	}
+	given := append(slices.Clone(r.facts), own)
 	for _, other := range claims {
 		given = append(given, other.denial)
 	}
-	return smt.And(given...)
+	return keptFrom(smt.And(given...))
 }
 
 // waysAtOnce is how many ways go into one question. Z3's time grows faster than a disjunction's length.
@@ -103,10 +117,10 @@ func anyWay(ask func(...*smt.Term) smt.Result, given *smt.Term, ways iter.Seq[*s
 // With changing set, it leaves out the steps that cannot change whether never holds.
 func (r *reach) waysInto(never *smt.Term, within smt.Bounds, silent map[*system.Scenario]bool, changing bool) iter.Seq[*smt.Term] {
 	graph := r.Graph()
-	unchanged := graph.then(r.System.StateVars).Apply(never).ID()
+	unchanged := graph.unchanged.Apply(never).ID()
 	return func(yield func(*smt.Term) bool) {
 		for _, m := range r.moves {
-			after := graph.then(m.effect).Apply(never)
+			after := graph.afterMove(m).Apply(never)
 			bounds := after.Bounds().Meet(within)
 			if bounds.Empty() || changing && after.ID() == unchanged {
 				continue

@@ -14,7 +14,7 @@ const (
 // followLeads tries for each open target by one step, from where a scenario is known to fire.
 func (s *scout) followLeads() {
 	for _, t := range s.openTargets() {
-		if t.open() && !t.idle {
+		if s.awaited(t) {
 			s.stepsInto(t.formula, func(n *node) bool {
 				return !t.open() || t.scenario != nil && s.insist(n, t.scenario, map[int]int{}) != nil
 			})
@@ -42,9 +42,9 @@ func (s *scout) leads(t *target) (leads []*node) {
 // stepsInto takes steps after which some action satisfies the formula, until enough returns true for one.
 func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
 	sys, graph, tries := s.System, s.Graph(), 0
-	unchanged := graph.then(sys.StateVars).Apply(formula)
+	unchanged := graph.unchanged.Apply(formula)
 	for _, m := range s.moves {
-		after := graph.then(m.effect).Apply(formula)
+		after := graph.afterMove(m).Apply(formula)
 		if after.ID() == unchanged.ID() || after.Bounds().Empty() {
 			continue
 		}

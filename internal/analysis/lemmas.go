@@ -1,10 +1,6 @@
 package analysis
 
-import (
-	"slices"
-
-	"github.com/specloom/specloom/internal/smt"
-)
+import "github.com/specloom/specloom/internal/smt"
 
 // Up to this many values of a leaf, or states in all, are guessed to be the only ones.
 const (
@@ -16,10 +12,13 @@ const (
 // of each leaf of the state, and that there are no other states at all; and if asked, relations between
 // leaves. Induction drops the false ones.
 func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
+	known := map[smt.ID]bool{}
+	for _, fact := range r.facts {
+		known[fact.ID()] = true
+	}
 	guess := func(lemma *smt.Term) {
-		known := func(t *smt.Term) bool { return t.ID() == lemma.ID() }
-		if !lemma.IsConst() && !slices.ContainsFunc(r.facts, known) && !slices.ContainsFunc(claims, func(c claim) bool { return known(c.denial) }) {
-			claims = append(claims, claim{never: smt.Not(lemma), denial: lemma})
+		if !lemma.IsConst() && !known[lemma.ID()] {
+			claims, known[lemma.ID()] = append(claims, claim{never: smt.Not(lemma), denial: lemma}), true
 		}
 	}
 	states := make([][]*smt.Term, len(samples))

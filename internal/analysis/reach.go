@@ -18,7 +18,7 @@ type target struct {
 	idle      bool      // nobody waits for its verdict, but a proof may pass through it
 
 	run    *node  // a run that hits it
-	stored *node  // the run that the cache holds
+	stored *node  // that run, if the cache holds it
 	proof  string // how it was shown that no run does
 }
 
@@ -38,6 +38,9 @@ type reach struct {
 	facts       []*smt.Term // proved of every reachable state
 	gaveUp      string
 	shrinkSteps int
+	stepOf      map[*node]*storedStep // of the nodes that the cache has
+	lastAt      *node                 // the state that atLast puts into formulas
+	atLast      *smt.Substitution
 	opaque      []string // the values that the steps use; nil until a proof is reported
 }
 
@@ -45,6 +48,7 @@ type reach struct {
 type move struct {
 	effect    []*smt.Term
 	scenarios []*system.Scenario
+	then      *smt.Substitution // see Graph.afterMove
 }
 
 func (a *Analysis) decideReachability() {
@@ -58,7 +62,7 @@ func (a *Analysis) decideReachability() {
 }
 
 func newReach(a *Analysis, from origin) *reach {
-	r := &reach{Analysis: a, origin: from, byScenario: make([]*target, len(a.System.Scenarios))}
+	r := &reach{Analysis: a, origin: from, stepOf: map[*node]*storedStep{}, byScenario: make([]*target, len(a.System.Scenarios))}
 	moves := map[smt.ID]*move{}
 	for _, sc := range a.Steps {
 		r.byScenario[sc.Index] = r.add(&target{key: "scenario " + sc.Name, scenario: sc, formula: sc.Guard})
@@ -123,7 +127,7 @@ func (r *reach) search(s *scout, thorough bool) {
 			s.wander, r.proveByGraph, induction(true), r.proveBySpacer, func() { r.unroll(s.goOnFrom) })
 	}
 	for _, stage := range stages {
-		if r.open > 0 {
+		if r.busy() {
 			r.rationed(stage)
 		}
 	}
@@ -164,6 +168,12 @@ func (m *move) guard() *smt.Term {
 	}
 	return smt.Or(guards...)
 }
+
+// busy reports whether somebody still waits for a verdict.
+func (r *reach) busy() bool { return r.open > 0 && !r.interrupted() }
+
+// awaited reports whether somebody still waits for that of this target.
+func (r *reach) awaited(t *target) bool { return t.open() && !t.idle && !r.interrupted() }
 
 func (r *reach) openTargets() []*target {
 	return slices.DeleteFunc(slices.Clone(r.targets), func(t *target) bool { return !t.open() })

@@ -31,8 +31,7 @@ func (c *clashes) rephrase(gap cube) cube {
 
 // shorten describes the same inputs with fewer literals. Negations go first: they read worse.
 func (a *Analysis) shorten(c cube) cube {
-	const longest = 100 // shortening is quadratic, and a longer one would stay too long to read
-	if len(c) > longest {
+	if len(c) > longestCube {
 		return c
 	}
 	for _, negated := range []bool{true, false} {
@@ -58,6 +57,9 @@ func (c *clashes) widen(gaps []cube) []cube {
 	swallowed := make([]bool, len(gaps))
 	for i := range gaps {
 		for k := len(gaps[i]) - 1; k >= 0 && !swallowed[i]; k-- {
+			if len(gaps[i]) > longestCube && gaps[i][k].Negated {
+				continue
+			}
 			wider := cube(without(gaps[i], k))
 			if wider.binds(gaps[i][k]) || c.survivors(wider).Any() {
 				continue

@@ -15,6 +15,7 @@ type node struct {
 	action   eval.Value
 	state    eval.Value
 	depth    int
+	shown    *shownRun
 }
 
 // begin starts a run. It returns nil if the state is not an initial one.
@@ -102,19 +103,39 @@ func (n *node) path() []*node {
 	return nodes
 }
 
+// A shownRun shares its steps with the run that it extends, unless another has done so first.
+// Copies would cost a spec that is one long chain the square of its length.
+type shownRun struct {
+	machine.Run
+	extended bool
+}
+
+// show returns the run, which the caller must not change.
 func (n *node) show(sys *system.System) *machine.Run {
 	if n == nil {
 		return nil
 	}
-	path := n.path()
-	run := &machine.Run{Initial: sys.ShowState(path[0].state), Steps: make([]machine.Step, n.depth)}
-	for i, step := range path[1:] {
-		run.Steps[i] = machine.Step{Label: step.scenario.Name, Action: sys.ShowAction(step.action), State: sys.ShowState(step.state)}
-		if output, err := step.scenario.Emit(system.Input{State: path[i].state, Action: step.action}); err == nil {
-			run.Steps[i].Result = sys.ShowOutput(output)
-		}
+	var fresh []*node
+	for at := n; at != nil && at.shown == nil; at = at.parent {
+		fresh = append(fresh, at)
 	}
-	return run
+	for _, at := range slices.Backward(fresh) {
+		if at.parent == nil {
+			at.shown = &shownRun{Run: machine.Run{Initial: sys.ShowState(at.state), Steps: []machine.Step{}}}
+			continue
+		}
+		step := machine.Step{Label: at.scenario.Name, Action: sys.ShowAction(at.action), State: sys.ShowState(at.state)}
+		if output, err := at.scenario.Emit(system.Input{State: at.parent.state, Action: at.action}); err == nil {
+			step.Result = sys.ShowOutput(output)
+		}
+		before := at.parent.shown
+		steps := before.Steps
+		if before.extended {
+			steps = append(make([]machine.Step, 0, at.depth), steps...)
+		}
+		before.extended, at.shown = true, &shownRun{Run: machine.Run{Initial: before.Initial, Steps: append(steps, step)}}
+	}
+	return &machine.Run{Initial: n.shown.Initial, Steps: slices.Clip(n.shown.Steps)}
 }
 
 // Shrinking a run is quadratic, and only a courtesy, so it replays only so many steps for each run and for all.
@@ -135,73 +156,5 @@ func (r *reach) shrink(t *target) {
 				start += max(1, size/2)
 			}
 		}
-	}
-}
-
-// replayStoredRuns follows each run in the cache as far as it still goes, and returns where they ended.
-func (r *reach) replayStoredRuns() (ends []*node) {
-	valid := make(map[string]*system.Scenario, len(r.Valid))
-	for _, sc := range r.subjects() {
-		valid[sc.Name] = sc
-	}
-	for _, t := range r.targets {
-		if stored, ok := r.cache.runs[t.key]; ok {
-			end, whole := r.replay(stored, valid)
-			if end != nil {
-				ends = append(ends, end)
-			}
-			if whole && t.run != nil && t.run.depth == len(stored.Actions) {
-				t.stored = t.run
-			}
-		}
-	}
-	return ends
-}
-
-func (r *reach) replay(stored storedRun, valid map[string]*system.Scenario) (end *node, whole bool) {
-	state, err := eval.ReadJSON(stored.Initial, r.System.State)
-	if err != nil || !state.Complete() {
-		return nil, false
-	}
-	n := r.begin(state)
-	for i := 0; n != nil && i < len(stored.Actions); i++ {
-		action, err := eval.ReadJSON(stored.Actions[i], r.System.Action)
-		sc := valid[stored.Scenarios[i]]
-		if err != nil || !action.Complete() || sc == nil {
-			return n, false
-		}
-		next := r.fire(n, sc, action)
-		if next == nil {
-			return n, false
-		}
-		n = next
-	}
-	return n, n != nil
-}
-
-// storeRuns shrinks the new runs, and puts them in the cache.
-func (r *reach) storeRuns() {
-	for _, t := range r.targets {
-		if t.run == t.stored {
-			continue
-		}
-		if r.shrink(t); t.scenario == nil || t.scenario.Bad {
-			r.cutShort(t)
-			r.shrink(t)
-		}
-	}
-	for _, t := range r.targets {
-		if t.run == nil || t.run == t.stored {
-			continue
-		}
-		// A value that cannot be written does not read back, and its run is found again.
-		run := t.run.show(r.System)
-		var stored storedRun
-		stored.Initial, _ = run.Initial.MarshalJSON()
-		for _, step := range run.Steps {
-			action, _ := step.Action.MarshalJSON()
-			stored.Scenarios, stored.Actions = append(stored.Scenarios, step.Label), append(stored.Actions, action)
-		}
-		r.cache.runs[t.key], r.cache.changed = stored, true
 	}
 }

@@ -98,7 +98,7 @@ func (s *scout) situate(n *node) bool {
 func (s *scout) tryFrom(nodes []*node) {
 	refusals := map[int]int{}
 	for _, n := range nodes {
-		if s.open == 0 {
+		if !s.busy() {
 			return
 		}
 		for _, sc := range s.candidates(n) {
@@ -240,7 +240,7 @@ func (s *scout) goOnFrom(n *node) {
 // expand works through the queue until many states in a row have fired no new scenario.
 func (s *scout) expand() {
 	const patience = 100
-	for idle := 0; s.open > 0 && s.expanded < len(s.queue) && idle < patience; idle++ {
+	for idle := 0; s.busy() && s.expanded < len(s.queue) && idle < patience; idle++ {
 		n, unfired := s.queue[s.expanded], s.unfired
 		s.expanded++
 		for _, sc := range s.candidates(n) {
@@ -268,7 +268,7 @@ func (s *scout) wander() {
 	if s.effort == Deep {
 		budget, longest = 25*budget, 20_000
 	}
-	for spent := 0; spent < 2*budget && s.open > 0 && len(s.queue) > 0; {
+	for spent := 0; spent < 2*budget && s.busy() && len(s.queue) > 0; {
 		before := s.expanded
 		s.expand()
 		spent += maxFanOut * (s.expanded - before)
@@ -283,7 +283,7 @@ func (s *scout) wander() {
 // walk takes random steps, each the same as the last with the chance habit. It returns how many it tried.
 func (s *scout) walk(n *node, length int, habit float64) (steps int) {
 	stuck := false
-	for steps = 1; steps < length && s.open > 0; steps++ {
+	for steps = 1; steps < length && s.busy(); steps++ {
 		var next *node
 		if n.parent != nil && !stuck && s.random.Float64() < habit {
 			next = s.fire(n, n.scenario, n.action)

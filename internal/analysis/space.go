@@ -29,7 +29,7 @@ type actionList struct {
 // exhaust settles the open targets, if the states are few enough to list.
 func (r *reach) exhaust() {
 	space := r.newSpace(1_000_000)
-	if !space.search(func(int32, int32, *system.Scenario) bool { return r.open > 0 }) {
+	if !space.search(func(int32, int32, *system.Scenario) bool { return r.busy() }) {
 		return
 	}
 	for _, t := range r.openTargets() {
@@ -124,5 +124,8 @@ func (s *stateSpace) mayHit(n *node, t *target) bool {
 }
 
 func (r *reach) guardAt(n *node, sc *system.Scenario) *smt.Term {
-	return r.System.At(r.System.Leaves(n.state), nil).Apply(sc.Guard)
+	if r.lastAt != n {
+		r.lastAt, r.atLast = n, r.System.At(r.System.Leaves(n.state), nil)
+	}
+	return r.atLast.Apply(sc.Guard)
 }

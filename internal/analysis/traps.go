@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/system"
@@ -10,6 +11,7 @@ import (
 const (
 	trapsPerGoal = 3
 	trapSuspects = 100 // states to try, where not all can be listed
+	fewGoals     = 16  // each of which gets a search for suspects of its own
 	trapTrials   = 6   // of those, how many may go on to a proof
 )
 
@@ -27,12 +29,17 @@ func (r *reach) findTraps(s *scout) {
 		}
 		return true
 	})
+	shared := sync.OnceValue(func() []*node { return s.suspects(nil) })
 	for _, goal := range goals {
 		var traps []*node
-		if r.TrapsComplete {
+		switch {
+		case r.interrupted():
+		case r.TrapsComplete:
 			traps = space.traps(goal, edges)
-		} else {
-			traps = s.provenTraps(goal)
+		case len(goals) <= fewGoals:
+			traps = s.provenTraps(goal, s.suspects(goal))
+		default:
+			traps = s.provenTraps(goal, shared())
 		}
 		for _, n := range traps {
 			r.Traps = append(r.Traps, Trap{Goal: goal.Name, Run: n.show(r.System)})
@@ -95,7 +102,7 @@ func addTrap(traps []*node, n *node) []*node {
 	return append(traps, n)
 }
 
-// suspects returns states of many kinds that runs reach without the goal, nearest first. The cache has no say in them.
+// suspects returns states of many kinds that runs reach without the goal, if there is one, nearest first. The cache has no say in them.
 func (s *scout) suspects(goal *system.Scenario) []*node {
 	aimless := *s.Analysis
 	aimless.Steps = slices.DeleteFunc(slices.Clone(s.Steps), func(sc *system.Scenario) bool { return sc == goal })
@@ -117,14 +124,14 @@ func (s *scout) suspects(goal *system.Scenario) []*node {
 }
 
 // provenTraps tries for the goal from each suspect, and where that fails, tries to prove that it must.
-func (s *scout) provenTraps(goal *system.Scenario) (traps []*node) {
+func (s *scout) provenTraps(goal *system.Scenario, suspects []*node) (traps []*node) {
 	trials := 0
-	for _, n := range s.suspects(goal) {
+	for _, n := range suspects {
 		if trials == trapTrials || len(traps) == trapsPerGoal {
 			break
 		}
-		// A run that takes the step of a known trap most likely only repeats it.
-		settled := func(on *node) bool { return len(addTrap(traps, on)) == len(traps) }
+		// A run that has met the goal does not count, and one that takes the step of a known trap most likely only repeats it.
+		settled := func(on *node) bool { return on.scenario == goal || len(addTrap(traps, on)) == len(traps) }
 		if slices.ContainsFunc(n.path(), settled) || s.apart().aimAt(goal, []*node{n}, climbPatience) {
 			continue
 		}

@@ -21,6 +21,7 @@ import (
 
 // TestMain asks for more cases than rapid would. The flag -rapid.checks still overrides it.
 func TestMain(m *testing.M) {
+	smt.Quick.Time = smt.Deep.Time // or a busy machine would decide a test
 	for name, value := range map[string]string{"rapid.checks": "400", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)

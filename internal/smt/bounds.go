@@ -112,6 +112,9 @@ func (b Bounds) Excludes(other Bounds) bool {
 	if b.empty || other.empty {
 		return true
 	}
+	if len(b.limits) > len(other.limits) {
+		b, other = other, b
+	}
 	for _, l := range b.limits {
 		if i, found := other.find(l.subject); found && !l.values.overlaps(other.limits[i].values) {
 			return true
@@ -208,14 +211,19 @@ func (b Bounds) Meet(other Bounds) Bounds {
 	if b.Excludes(other) {
 		return Bounds{empty: true}
 	}
-	met := Bounds{loose: b.loose || other.loose, limits: slices.Clone(b.limits)}
-	for _, l := range other.limits {
-		if i, found := met.find(l.subject); found {
-			met.limits[i].values = met.limits[i].values.intersect(l.values)
-		} else {
-			met.limits = slices.Insert(met.limits, i, l)
-		}
+	met := Bounds{loose: b.loose || other.loose, limits: make([]limit, 0, len(b.limits)+len(other.limits))}
+	if len(other.limits) > len(b.limits) {
+		b, other = other, b
 	}
+	for _, l := range other.limits {
+		i, found := b.find(l.subject)
+		met.limits, b.limits = append(met.limits, b.limits[:i]...), b.limits[i:]
+		if found {
+			l.values, b.limits = l.values.intersect(b.limits[0].values), b.limits[1:]
+		}
+		met.limits = append(met.limits, l)
+	}
+	met.limits = append(met.limits, b.limits...)
 	return met
 }
 
@@ -239,28 +247,34 @@ func (b Bounds) join(other Bounds) Bounds {
 
 // An Extent is roughly where bounds let one term lie. Comparing two settles most pairs of bounds, and is far quicker.
 type Extent struct {
-	Subject  ID
-	from, to float64 // rounding keeps their order, or makes them equal
-	gapless  bool
+	Subject     ID
+	first, last stretch // of its values
 }
+
+// A stretch is an interval, rounded. Rounding keeps the order of two ends, or makes them equal.
+type stretch struct{ from, to float64 }
+
+func (s stretch) meets(other stretch) bool { return s.from < other.to && other.from < s.to }
 
 // Extents returns one for each term that is bounded. Bounds with no subject in common cannot exclude each other.
 func (b Bounds) Extents() []Extent {
 	extents := make([]Extent, 0, len(b.limits))
 	for _, l := range b.limits {
-		if len(l.values) > 0 {
-			extents = append(extents, Extent{l.subject.id, l.values[0].float(), l.values[len(l.values)-1].float(), len(l.values) == 2})
+		if r, n := l.values, len(l.values); n > 0 {
+			extents = append(extents, Extent{l.subject.id, stretch{r[0].float(), r[1].float()}, stretch{r[n-2].float(), r[n-1].float()}})
 		}
 	}
 	return extents
 }
 
 // Apart reports whether two extents of one subject plainly share no value.
-func (e *Extent) Apart(other *Extent) bool { return e.to < other.from || other.to < e.from }
+func (e *Extent) Apart(other *Extent) bool {
+	return e.last.to < other.first.from || other.last.to < e.first.from
+}
 
 // Meets reports whether they plainly share one.
 func (e *Extent) Meets(other *Extent) bool {
-	return e.gapless && other.gapless && e.from < other.to && other.from < e.to
+	return e.first.meets(other.first) || e.last.meets(other.last) || e.first.meets(other.last) || e.last.meets(other.first)
 }
 
 func (b Bounds) find(subject *Term) (int, bool) {

@@ -99,3 +99,18 @@ func TestADividerLeavesFewerFormulasOnEachSide(t *testing.T) {
 		t.Errorf("only these sorts were divided: %v", divided)
 	}
 }
+
+func TestLongSetsAreSearchedRightly(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		draw := func(most int) (r ranges) {
+			for _, from := range rapid.SliceOfN(rapid.Int64Range(0, 200), 1, most).Draw(t, "starts") {
+				r = r.union(ranges{below(num.Int(from)), below(num.Int(from + rapid.Int64Range(1, 200/int64(most)).Draw(t, "length")))})
+			}
+			return r
+		}
+		long, short := draw(100).complement(), draw(3)
+		if want := long.merge(short, 2); !slices.Equal(long.intersect(short), want) || long.overlaps(short) != (len(want) > 0) {
+			t.Fatalf("%v and %v", long, short)
+		}
+	})
+}

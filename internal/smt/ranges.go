@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/specloom/specloom/internal/num"
@@ -90,7 +91,37 @@ func domain(t *Term) ranges {
 	return ranges{bottom, top}
 }
 
-func (r ranges) intersect(other ranges) ranges { return r.merge(other, 2) }
+// Past this many cuts, a set is searched and not gone through.
+const fewCuts = 16
+
+func (r ranges) intersect(other ranges) (common ranges) {
+	if len(r) < len(other) {
+		r, other = other, r
+	}
+	if len(r) <= fewCuts || len(other) > fewCuts {
+		return r.merge(other, 2)
+	}
+	for interval := range slices.Chunk(other, 2) {
+		if part := r.touching(interval); len(part) > 0 {
+			first := len(common)
+			common = append(common, part...)
+			if interval[0].compare(part[0]) > 0 {
+				common[first] = interval[0]
+			}
+			if interval[1].compare(part[len(part)-1]) < 0 {
+				common[len(common)-1] = interval[1]
+			}
+		}
+	}
+	return common
+}
+
+// touching returns the intervals of the set that share a number with another interval.
+func (r ranges) touching(interval ranges) ranges {
+	from := sort.Search(len(r)/2, func(i int) bool { return r[2*i+1].compare(interval[0]) > 0 })
+	to := sort.Search(len(r)/2, func(i int) bool { return r[2*i].compare(interval[1]) >= 0 })
+	return r[2*from : 2*to]
+}
 
 func (r ranges) union(other ranges) ranges { return r.merge(other, 1) }
 
@@ -123,6 +154,12 @@ func (r ranges) merge(other ranges, quorum int) ranges {
 }
 
 func (r ranges) overlaps(other ranges) bool {
+	if len(r) < len(other) {
+		r, other = other, r
+	}
+	if len(r) > fewCuts && len(other) == 2 {
+		return len(r.touching(other)) > 0
+	}
 	for len(r) > 0 && len(other) > 0 {
 		switch {
 		case r[1].compare(other[0]) <= 0:

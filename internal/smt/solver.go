@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -73,8 +74,8 @@ func (s *Solver) Close() {
 	}
 }
 
-// Err says why Z3 could not be started, if a question needed it. Those questions were answered Unknown.
-func (s *Solver) Err() error { return s.err }
+// Err says why Z3 could not be started, if a question needed it, or that the context has ended. Questions since then may be Unknown.
+func (s *Solver) Err() error { return cmp.Or(s.err, s.Context.Err()) }
 
 // Faults lists the different ways in which Z3 has died, hung or answered nonsense.
 func (s *Solver) Faults() []string { return slices.Compact(slices.Sorted(slices.Values(s.strikes))) }

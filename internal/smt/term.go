@@ -100,6 +100,14 @@ var (
 	True  = leaf(OpConst, BoolSort, num.Int(1), "")
 )
 
+// smallInts are made once, as tags and unused payloads are in every value.
+var smallInts = func() (terms [64]*Term) {
+	for i := range terms {
+		terms[i] = leaf(OpConst, IntSort, num.Int(int64(i)), "")
+	}
+	return terms
+}()
+
 var zero, one = Int(num.Int(0)), Int(num.Int(1))
 
 // Bool returns True or False.
@@ -111,7 +119,7 @@ func Bool(b bool) *Term {
 }
 
 // Int returns an integer constant. n must be whole.
-func Int(n num.Num) *Term { return leaf(OpConst, IntSort, n, "") }
+func Int(n num.Num) *Term { return constant(IntSort, n) }
 
 // Real returns a rational constant.
 func Real(n num.Num) *Term { return leaf(OpConst, RealSort, n, "") }
@@ -136,6 +144,9 @@ func Renamed(v *Term, name string) *Term { return leaf(OpVar, v.sort, v.num, nam
 func constant(sort Sort, n num.Num) *Term {
 	if sort == BoolSort {
 		return Bool(n.Sign() != 0)
+	}
+	if small, ok := n.Int64(); ok && sort == IntSort && small >= 0 && small < int64(len(smallInts)) {
+		return smallInts[small]
 	}
 	return leaf(OpConst, sort, n, "")
 }

@@ -28,6 +28,7 @@ type Machine struct {
 	signature machine.Signature
 	shapes    []shape // by constructor
 	rules     []*rule // by action
+	firstRule []int   // by scenario index, and one more
 	queries   []*system.Predicate
 	table     *system.Table
 	codec     *eval.Codec // of the state
@@ -59,12 +60,14 @@ func New(sys *system.System) (*Machine, error) {
 	m.solver.Isolated = true // or the sample would depend on which worker asked first
 	m.signature = machine.Signature{Name: sys.Spec.Source.Name, HasAccepting: true, OwnRefusals: true}
 	m.shapes = shapes(sys.Action)
+	m.firstRule = []int{0}
 	for _, sc := range sys.Scenarios {
 		if !sc.Unspecified {
 			for _, shape := range m.shapesOf(sc) {
 				m.addRule(sc, shape)
 			}
 		}
+		m.firstRule = append(m.firstRule, len(m.rules))
 	}
 	m.describeForCord()
 	if err := m.findInitialStates(); err != nil {

@@ -76,9 +76,14 @@ func (s *stepper) Judge() (accepting bool, violations []machine.Violation, err e
 }
 
 func (s *stepper) Expand(visit machine.Visitor) error {
-	for action, r := range s.rules {
-		if err := s.follow(action, r.own, visit); err != nil {
-			return err
+	if err := s.situate(); err != nil {
+		return err
+	}
+	for scenario := range s.allowed.EachSet() {
+		for action := s.firstRule[scenario]; action < s.firstRule[scenario+1]; action++ {
+			if err := s.follow(action, s.rules[action].own, visit); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -131,13 +136,16 @@ func (s *stepper) planFor(action int, args []eval.Value) *plan {
 
 // mayFire reports whether a rule's outcomes are wanted, and the state alone does not rule it out.
 func (s *stepper) mayFire(r *rule) (bool, error) {
+	err := s.situate()
+	return err == nil && s.allowed.Test(uint(r.Index)) && (!r.Refused || r.Bad || s.options.Refusals), err
+}
+
+func (s *stepper) situate() (err error) {
 	if !s.known {
-		if err := s.table.Allowed(system.Input{State: s.state, Action: s.anyAction}, s.allowed); err != nil {
-			return false, err
-		}
-		s.known = true
+		err = s.table.Allowed(system.Input{State: s.state, Action: s.anyAction}, s.allowed)
+		s.known = err == nil
 	}
-	return s.allowed.Test(uint(r.Index)) && (!r.Refused || r.Bad || s.options.Refusals), nil
+	return err
 }
 
 // follow visits the outcomes of the plan's actions that the guard allows. Any other lies in a gap,

@@ -13,6 +13,9 @@ import (
 // maxTreeSize bounds the tree, in words of memory. Independent predicates would double it one by one.
 const maxTreeSize = 1 << 22
 
+// Filing a row costs about as much as looking at it this many times.
+const manyBranches = 64
+
 // A Table finds the scenarios whose guards hold on an input. It is a tree of decisions that grows as inputs
 // take its paths. One look at a field decides all the predicates that are about that field alone.
 // Sets of scenarios are sets of their indices. It is safe for concurrent use.
@@ -47,6 +50,9 @@ type node struct {
 	column *column // the first that matters to them; nil at a leaf
 	turns  []num.Num
 	next   []atomic.Pointer[node]
+	// If it has many rows and branches, those that can take only a few are filed under them.
+	filed  [][]row
+	others []row
 }
 
 // NewTable indexes well-formed scenarios by those predicates that use selects; by all, if use is nil.
@@ -121,11 +127,11 @@ func (t *Table) Allowed(in Input, into *bitset.BitSet) error {
 		}
 		next := at.next[branch].Load()
 		if next == nil && t.size.Load() >= maxTreeSize {
-			return t.sift(at.rows, in, len(t.columns), func(r row) { into.Set(r.scenario) })
+			return t.sift(at.rowsOf(branch), in, len(t.columns), func(r row) { into.Set(r.scenario) })
 		}
 		if next == nil {
 			var rows []row
-			if err := t.sift(at.rows, in, at.column.end, func(r row) { rows = append(rows, r) }); err != nil {
+			if err := t.sift(at.rowsOf(branch), in, at.column.end, func(r row) { rows = append(rows, r) }); err != nil {
 				return err
 			}
 			next = t.newNode(rows)
@@ -137,6 +143,35 @@ func (t *Table) Allowed(in Input, into *bitset.BitSet) error {
 		into.Set(r.scenario)
 	}
 	return nil
+}
+
+// rowsOf returns at least the rows that a branch keeps.
+func (n *node) rowsOf(branch int) []row {
+	if n.filed == nil {
+		return n.rows
+	}
+	return append(slices.Clip(n.others), n.filed[branch]...)
+}
+
+// file spares each branch a look at all the rows.
+func (t *Table) file(n *node) {
+	n.filed = make([][]row, len(n.next))
+	for _, r := range n.rows {
+		var literals []Literal
+		for _, c := range r.cells {
+			if c.column < n.column.end {
+				literals = append(literals, Literal{t.columns[c.column].predicate, c.negated})
+			}
+		}
+		branches, few := n.column.field.branches(Conjunction(literals), n.turns)
+		if !few {
+			n.others = append(n.others, r)
+			continue
+		}
+		for _, branch := range branches {
+			n.filed[branch] = append(n.filed[branch], r)
+		}
+	}
 }
 
 func (n *node) branch(in Input) (int, error) {
@@ -192,7 +227,9 @@ func (t *Table) newNode(rows []row) *node {
 			n.turns = t.turnsOf(rows, n.column.end)
 			branches = max(f.constructors, len(n.turns)+1)
 		}
-		n.next = make([]atomic.Pointer[node], branches)
+		if n.next = make([]atomic.Pointer[node], branches); min(branches, len(rows)) > manyBranches {
+			t.file(n)
+		}
 	}
 	t.size.Add(int64(10 + 4*len(rows) + 2*len(n.turns) + len(n.next)))
 	return n

@@ -52,3 +52,44 @@ func TestTableAgreesWithEachGuard(t *testing.T) {
 		}
 	})
 }
+
+func TestAWideTableAgreesWithEachGuard(t *testing.T) {
+	const width = 3 * manyBranches
+	keys := []struct {
+		declared   string
+		conditions []string
+		value      func(int) eval.Value
+	}{
+		{"int", []string{"(a = #)", "(a >= #), (a < # + 3)", "(a = # || a = 7)", "(a > #)", "not (a = #)", "(a > #), (a < 2)"},
+			func(i int) eval.Value { return eval.Number(num.Int(int64(i))) }},
+		{"string", []string{`(a = "k#")`, `(a = "k#" || a = "")`, `not (a = "k#")`, `(a = "k#"), not (a = "k7")`, `(String.length a = # mod 4)`},
+			func(i int) eval.Value { return eval.String(strings.TrimSuffix(fmt.Sprint("k", i), "k0")) }},
+		{"key", []string{"(a = K#)", "(a = K# || a = K7)", "not (a = K#)"}, eval.Constructor},
+	}
+	seeded.Check(t, func(t *rapid.T) {
+		key, text := keys[rapid.IntRange(0, len(keys)-1).Draw(t, "key")], "type key = Other"
+		for i := range width {
+			text += fmt.Sprint(" | K", i)
+		}
+		text += "\ntype state = int\ntype action = " + key.declared + "\n"
+		for i := range width {
+			text += strings.ReplaceAll("scenario s#\n  when "+rapid.SampledFrom(key.conditions).Draw(t, "condition")+"\n", "#", fmt.Sprint(i))
+		}
+		sys := Compile(spec.Parse(diag.NewSource("t.spec", text)))
+		if err := sys.FirstError(); err != nil {
+			t.Fatal(err)
+		}
+		table, allowed := sys.NewTable(sys.Scenarios, nil), new(bitset.BitSet)
+		for _, i := range rapid.SliceOfN(rapid.IntRange(0, width), 40, 40).Draw(t, "inputs") {
+			in := Input{eval.Number(num.Int(0)), key.value(i)}
+			if err := table.Allowed(in, allowed); err != nil {
+				t.Fatal(err)
+			}
+			for _, sc := range sys.Scenarios {
+				if want, _ := sc.Allows(in); allowed.Test(uint(sc.Index)) != want {
+					t.Fatalf("for %s on %s, the guard says %v", sc.Name, sys.ShowAction(in.Action), want)
+				}
+			}
+		}
+	})
+}
