@@ -24,15 +24,15 @@ func (s *Solver) established(key string, guess func() []*Term) *Term {
 	if s.known.facts[key] == nil {
 		s.known.facts[key] = True // no guess may rest on itself
 		// Without lemmas, what is proved does not depend on when it is first asked for.
-		lemmas := s.Lemmas
-		s.Lemmas = nil
+		lemmas := s.lemmas
+		s.lemmas = library{}
 		var proved []*Term
 		for _, claim := range guess() {
 			if !claim.IsConst() && s.CheckWith(Not(claim), Search{Depth: proofDepth}).Status == Unsat {
 				proved = append(proved, claim)
 			}
 		}
-		s.known.facts[key], s.Lemmas = And(proved...), lemmas
+		s.known.facts[key], s.lemmas = And(proved...), lemmas
 	}
 	return s.known.facts[key]
 }

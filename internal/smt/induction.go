@@ -12,24 +12,6 @@ const (
 	proofRounds   = 3 // of unfolding
 )
 
-// A Lemma is true for all values of its variables.
-type Lemma struct {
-	Vars    []*Term
-	Formula *Term
-}
-
-// lemmasFor returns the solver's lemmas that speak only of functions that the formula depends on.
-func (s *Solver) lemmasFor(formula *Term) []Lemma {
-	relevant := map[ID]bool{}
-	for _, f := range Functions(formula) {
-		relevant[f.id] = true
-	}
-	return slices.DeleteFunc(slices.Clone(s.Lemmas), func(lemma Lemma) bool {
-		calls := callsIn(lemma.Formula)
-		return calls == nil || slices.ContainsFunc(calls, func(call *Term) bool { return !relevant[call.fn.id] })
-	})
-}
-
 // obviouslyFalse reports whether a formula is shown never to hold, without induction.
 func (s *Solver) obviouslyFalse(formula *Term) bool {
 	if !formula.calls {

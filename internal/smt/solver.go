@@ -50,9 +50,8 @@ type Solver struct {
 	Queries int
 	// Context, once it ends, stops Z3. That question and later ones are Unknown, and Err is the context's.
 	Context context.Context
-	// Lemmas are theorems that have been proved. They help with formulas that call recursive functions.
-	Lemmas []Lemma
 
+	lemmas  library
 	known   knowledge
 	easy    map[ID]Result // cheaper to work out again than to store in the memo
 	z3      *process
@@ -79,11 +78,11 @@ func (s *Solver) Err() error { return s.err }
 // Faults lists the different ways in which Z3 has died, hung or answered nonsense.
 func (s *Solver) Faults() []string { return slices.Compact(slices.Sorted(slices.Values(s.strikes))) }
 
-// Forgive clears Err, Faults and Lemmas, so that a long-lived solver starts each job afresh.
-func (s *Solver) Forgive() { s.err, s.strikes, s.Lemmas, s.known = nil, nil, nil, newKnowledge() }
+// Forgive clears Err, Faults and the lemmas, so that a long-lived solver starts each job afresh.
+func (s *Solver) Forgive() { s.err, s.strikes, s.lemmas, s.known = nil, nil, library{}, newKnowledge() }
 
 // Setting returns a term that stands for all that an answer depends on, besides its question.
-func (s *Solver) Setting() *Term { return question(fmt.Sprint(s.Budget), True, s.Lemmas) }
+func (s *Solver) Setting() *Term { return question(fmt.Sprint(s.Budget), True, s.lemmas.all) }
 
 // Check decides whether the formulas can all be true at once.
 func (s *Solver) Check(formulas ...*Term) Result { return s.check(formulas, true) }

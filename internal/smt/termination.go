@@ -60,7 +60,7 @@ func (s *Solver) descentOf(f *Function) *descent {
 	for _, member := range f.group {
 		measures = append(measures, member.measures...)
 	}
-	attempt := fmt.Sprint(id, len(s.Lemmas), Fingerprint(measures...))
+	attempt := fmt.Sprint(id, len(s.lemmas.all), Fingerprint(measures...))
 	if s.known.attempts[attempt] {
 		return nil
 	}

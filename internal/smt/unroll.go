@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"encoding/hex"
 	"fmt"
 	"slices"
 )
@@ -134,10 +135,12 @@ func (s *Solver) CheckWith(formula *Term, search Search) Result {
 
 // question returns the term under which the memo keeps an answer that is not simply Z3's on the formula.
 func question(kind string, formula *Term, lemmas []Lemma) *Term {
+	text := []byte(kind)
 	for _, lemma := range lemmas {
-		kind += fmt.Sprintf(" %x", Fingerprint(append([]*Term{lemma.Formula}, lemma.Vars...)...))
+		id := lemma.id()
+		text = hex.AppendEncode(append(text, ' '), id[:])
 	}
-	return node(opQuestion, BoolSort, String(kind), formula)
+	return node(opQuestion, BoolSort, String(string(text)), formula)
 }
 
 func (s *Solver) unroll(formula *Term, lemmas []Lemma, maxDepth int, total bool) Result {

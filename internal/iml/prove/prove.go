@@ -163,11 +163,10 @@ func (p *Prover) Decide(q *Question) Answer {
 			return Answer{Reason: contradiction(answer.Axioms) + ": both this and its opposite follow"}
 		}
 	}
-	switch lemma := lemmaOf(smt.Not(formula)); {
-	case answer.Axioms != nil:
+	if lemma := lemmaOf(smt.Not(formula)); answer.Axioms != nil {
 		p.assumed = append(p.assumed, assumption{lemma, answer.Axioms})
-	case formula.HasCalls():
-		p.Solver.Lemmas = append(p.Solver.Lemmas, lemma)
+	} else {
+		p.Solver.Learn(lemma)
 	}
 	return Answer{Status: smt.Unsat, Axioms: answer.Axioms, Opaque: q.Opaque}
 }
