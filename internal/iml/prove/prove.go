@@ -21,12 +21,7 @@ type Prover struct {
 	Solver *smt.Solver
 
 	assumed []assumption
-}
-
-// An assumption is an axiom, or a theorem that rests on some.
-type assumption struct {
-	smt.Lemma
-	axioms []string
+	about   map[smt.ID][]int // their positions, by each topic
 }
 
 // An Answer says whether there are arguments that make an instance true, or a verify false.
@@ -111,14 +106,15 @@ func (p *Prover) Assume(axiom *Question) string {
 			return "it is false" + axiom.describe(answer.Witness) + ", so it is not used"
 		}
 	}
-	p.assumed = append(p.assumed, assumption{lemmaOf(claim), []string{axiom.Name}})
-	if clash := p.neededAxioms(claim); clash != nil {
-		if p.excludes([]string{axiom.Name}, claim) {
+	added := assumption{lemmaOf(claim), []string{axiom.Name}}
+	assumed := append(p.related(claim), added)
+	if clash := p.neededAxioms(assumed, claim); clash != nil {
+		if p.excludes(assumed, added.axioms, claim) {
 			clash = nil
 		}
-		p.assumed = p.assumed[:len(p.assumed)-1]
 		return contradiction(append(clash, axiom.Name)) + ", so it is not used"
 	}
+	p.add(added)
 	return ""
 }
 
@@ -155,16 +151,21 @@ func (p *Prover) Decide(q *Question) Answer {
 	}
 	answer := Answer{Status: result.Status, Reason: result.Reason, Depth: result.Depth}
 	if result.Status == smt.Unknown {
-		if answer.Axioms = p.neededAxioms(formula); answer.Axioms == nil {
+		assumed := p.related(formula)
+		if answer.Axioms = p.neededAxioms(assumed, formula); answer.Axioms == nil && len(assumed) < len(p.assumed) {
+			// Even an unrelated axiom can state a fact of arithmetic that helps.
+			assumed, answer.Axioms = p.assumed, p.neededAxioms(p.assumed, formula)
+		}
+		if answer.Axioms == nil {
 			return answer
 		}
 		// A contradiction may show only on the calls that this goal makes.
-		if p.excludes(answer.Axioms, smt.Not(formula)) {
+		if p.excludes(assumed, answer.Axioms, smt.Not(formula)) {
 			return Answer{Reason: contradiction(answer.Axioms) + ": both this and its opposite follow"}
 		}
 	}
 	if lemma := lemmaOf(smt.Not(formula)); answer.Axioms != nil {
-		p.assumed = append(p.assumed, assumption{lemma, answer.Axioms})
+		p.add(assumption{lemma, answer.Axioms})
 	} else {
 		p.Solver.Learn(lemma)
 	}
@@ -180,31 +181,4 @@ func (q *Question) replay(m smt.Model, wanted bool) Answer {
 		return Answer{Reason: "the evaluator rejects the solver's example; please report this as a fault in Specloom"}
 	}
 	return Answer{Status: smt.Sat, Witness: witness}
-}
-
-// excludes reports whether the formula cannot hold under these axioms.
-func (p *Prover) excludes(axioms []string, formula *smt.Term) bool {
-	search := smt.Search{Depth: 1} // no example is wanted
-	for _, a := range p.assumed {
-		if !slices.ContainsFunc(a.axioms, func(name string) bool { return !slices.Contains(axioms, name) }) {
-			search.Assumed = append(search.Assumed, a.Lemma)
-		}
-	}
-	return len(axioms) > 0 && p.Solver.CheckWith(formula, search).Status == smt.Unsat
-}
-
-// neededAxioms returns axioms under which the formula cannot hold, of which none can be spared; or nil.
-func (p *Prover) neededAxioms(formula *smt.Term) (needed []string) {
-	for _, a := range p.assumed {
-		needed = append(needed, a.axioms...)
-	}
-	if needed = sortedSet(needed); !p.excludes(needed, formula) {
-		return nil
-	}
-	for i := range slices.Backward(needed) {
-		if fewer := slices.Delete(slices.Clone(needed), i, i+1); p.excludes(fewer, formula) {
-			needed = fewer
-		}
-	}
-	return needed
 }

@@ -1,0 +1,64 @@
+package prove
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/specloom/specloom/internal/diag"
+	"github.com/specloom/specloom/internal/iml"
+	"github.com/specloom/specloom/internal/smt"
+)
+
+// repeat numbers the copies of a text, at each #.
+func repeat(count int, text string) (all string) {
+	for i := range count {
+		all += strings.ReplaceAll(text, "#", fmt.Sprint(i))
+	}
+	return all
+}
+
+// lastProof returns the axioms that the last goal of a program rests on, and the queries that it took.
+func lastProof(t *testing.T, text string) (axioms []string, queries int) {
+	program, errs := iml.Load(diag.NewSource("text", text))
+	if errs != nil {
+		t.Fatal(errs)
+	}
+	p := Prover{Solver: smt.NewSolver()}
+	defer p.Solver.Close()
+	for _, goal := range program.Goals {
+		q, err := Pose(goal)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if before := p.Solver.Queries; goal.Kind != iml.Axiom {
+			axioms = p.Decide(q).Axioms
+			queries = p.Solver.Queries - before
+		} else if reason := p.Assume(q); reason != "" {
+			t.Fatal(reason)
+		}
+	}
+	return axioms, queries
+}
+
+func TestUnrelatedAxiomsCostNothing(t *testing.T) {
+	const unit = `let f# (x : int) : int = 0 [@@opaque]
+let g# (x : int) : int = 0 [@@opaque]
+axiom a# x = g# x > #
+axiom b# x = f# x > g# x
+`
+	const goal = "verify fun x -> f0 x > 0"
+	_, alone := lastProof(t, repeat(1, unit)+goal)
+	if axioms, queries := lastProof(t, repeat(5, unit)+goal); !slices.Equal(axioms, []string{"a0", "b0"}) || queries != alone {
+		t.Errorf("%v, in %d queries and not %d", axioms, queries, alone)
+	}
+}
+
+func TestSpareAxiomsAreDroppedTogether(t *testing.T) {
+	const many = 80
+	text := "let f (x : int) : int = 0 [@@opaque]\n" + repeat(many, "axiom a# = f # > 0\n") + "verify f 20 + f 50 > 0"
+	if axioms, queries := lastProof(t, text); !slices.Equal(axioms, []string{"a20", "a50"}) || queries > many/2 {
+		t.Errorf("%v, in %d queries", axioms, queries)
+	}
+}
