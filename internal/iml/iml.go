@@ -22,8 +22,8 @@ type Program struct {
 	Notes          []*diag.Diagnostic // about what the file asks for, but is not done
 
 	file     *types.File
-	globals  eval.Globals
-	symbolic encode.Globals
+	globals  *eval.Globals
+	symbolic *encode.Globals
 }
 
 // A GoalKind is what a goal asks.
@@ -80,7 +80,7 @@ func Load(src *diag.Source) (*Program, []*diag.Diagnostic) {
 	if errs != nil {
 		return nil, errs
 	}
-	p := &Program{Notes: file.Notes, Imported: file.Imported, file: file}
+	p := &Program{Notes: file.Notes, Imported: file.Imported, file: file, globals: new(eval.Globals), symbolic: new(encode.Globals)}
 	if err := p.globals.Define(file.Globals); err != nil {
 		return nil, []*diag.Diagnostic{err}
 	}
@@ -135,6 +135,13 @@ func (p *Program) Hides(name string) bool { return p.file.Hides(name) }
 
 // IsFree reports whether a variable can have this name, and hide nothing.
 func (p *Program) IsFree(name string) bool { return p.file.IsFree(name) }
+
+// Terse returns the same program, but its errors get no hint that takes a search through all its names.
+func (p *Program) Terse() *Program {
+	terse := *p
+	terse.file = p.file.Terse()
+	return &terse
+}
 
 // Compile checks the expression that fills body, which sees the program and the parameters. A nil result is inferred.
 func (p *Program) Compile(body diag.Span, params []Param, result *types.Type) (*Func, []*diag.Diagnostic) {

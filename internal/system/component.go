@@ -128,15 +128,20 @@ func (sys *System) compile(form *spec.Component, on *spec.Phrase, result *types.
 	}
 	params := []iml.Param{{Name: "s", Type: sys.State}, {Name: "a", Type: sys.Action}}
 	args := []encode.Value{sys.S, sys.A}[:c.arity]
+	program := sys.Program
+	if sys.failures >= maxSuggestions {
+		program = program.Terse()
+	}
 	if on == nil {
-		c.fn, c.Errors = sys.Program.Compile(form.Body, params[:c.arity], result)
+		c.fn, c.Errors = program.Compile(form.Body, params[:c.arity], result)
 	} else {
-		c.fn, c.Errors = sys.Program.CompileCase(on.Span, form.Body, params, result)
+		c.fn, c.Errors = program.CompileCase(on.Span, form.Body, params, result)
 		c.unmatched = new(Zero(result))
 		args = append(args, encode.Const(*c.unmatched, result))
 	}
 	if len(c.Errors) > 0 {
 		c.fn = nil
+		sys.failures++
 		for _, d := range c.Errors {
 			sys.explainScope(form, d)
 		}
@@ -172,7 +177,7 @@ func (sys *System) explainScope(form *spec.Component, d *diag.Diagnostic) {
 	}
 	name, isUnknown := strings.CutPrefix(strings.TrimSuffix(d.Message, "`"), "unknown name `")
 	named := func(other *spec.Component) bool { return other.Name == name }
-	if isUnknown && name != "s" && name != "a" && (slices.ContainsFunc(sys.Spec.Predicates, named) || slices.ContainsFunc(sys.Spec.Transitions, named)) {
+	if isUnknown && sys.failures <= maxSuggestions && name != "s" && name != "a" && (slices.ContainsFunc(sys.Spec.Predicates, named) || slices.ContainsFunc(sys.Spec.Transitions, named)) {
 		d.Hint = "components do not see each other: move what `" + name + "` computes to a function in the base"
 	}
 }

@@ -36,6 +36,8 @@ type System struct {
 
 	// Conditions has all that a literal can be about: the Predicates, and then the unnamed ones.
 	Conditions []*Predicate
+
+	failures int // of bodies to compile, so far
 }
 
 // An Input is a state and an action.

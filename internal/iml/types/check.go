@@ -16,6 +16,7 @@ type File struct {
 
 	scope  *scope
 	copies *copies
+	terse  bool
 }
 
 // A Param is a parameter of a function.
@@ -39,6 +40,7 @@ type checker struct {
 	copies  *copies
 	opaques int
 	errs    []*diag.Diagnostic
+	terse   bool // hints do not list or suggest names
 	stopped bool // whatever follows would fail for a reason that is already reported
 	work    int  // steps left
 	serial  int32
@@ -70,7 +72,14 @@ func newChecker(outer *scope, source *diag.Source) *checker {
 
 // checker returns one for an expression that follows the file.
 func (f *File) checker(text diag.Span) checker {
-	return checker{scope: f.scope, copies: f.copies, level: 1, at: text, work: baseWork + workPerByte*(text.End-text.Start)}
+	return checker{scope: f.scope, copies: f.copies, terse: f.terse, level: 1, at: text, work: baseWork + workPerByte*(text.End-text.Start)}
+}
+
+// Terse returns the same file, but the errors in its expressions get no hint that lists or suggests names.
+func (f *File) Terse() *File {
+	terse := *f
+	terse.terse = true
+	return &terse
 }
 
 // Check parses and checks a source, after the prelude.

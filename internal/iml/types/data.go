@@ -20,7 +20,7 @@ func (c *checker) owner(kind Kind, members []syntax.Ident, known *Type, complete
 	}
 	best := c.bestOwner(members, complete)
 	if best == nil {
-		panic(unknownMember(kind, members[0], visible(c.scope, owners)))
+		panic(unknownMember(kind, members[0], visible(c, c.scope, owners)))
 	}
 	if best.body == nil {
 		panic(alreadyReported{})

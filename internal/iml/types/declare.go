@@ -203,7 +203,7 @@ func (c *checker) declarationOf(id syntax.Ident) *declaration {
 	s := c.scopeOf(id)
 	d, ok := find(c, s, typeNames, id.Name)
 	if !ok {
-		panic(unknownType(id, visible(s, typeNames)))
+		panic(unknownType(id, visible(c, s, typeNames)))
 	}
 	if d.body == nil {
 		panic(alreadyReported{})

@@ -33,8 +33,12 @@ func unknownModule(id syntax.Ident, known []string) *diag.Diagnostic {
 	case "Float":
 		return id.Span.Errorf("IML has no floats").Hintf("use the module `Real`, which is exact")
 	}
+	err := id.Span.Errorf("unknown module `%s`", id.Name)
+	if known == nil {
+		return err.Hintf("a module must be defined before it is used")
+	}
 	slices.Sort(known)
-	return id.Span.Errorf("unknown module `%s`", id.Name).Hintf("the modules are %s", strings.Join(known, ", ")).Suggest(id.Name, known)
+	return err.Hintf("the modules are %s", strings.Join(known, ", ")).Suggest(id.Name, known)
 }
 
 func unknownType(id syntax.Ident, known []string) *diag.Diagnostic {
@@ -118,7 +122,7 @@ func (c *checker) unknownName(id syntax.Ident) *diag.Diagnostic {
 		return err.Hintf("put a space before the `-`")
 	}
 	s := c.scopeOf(id)
-	known := visible(s, values)
+	known := visible(c, s, values)
 	for ; s != nil; s = s.outer {
 		if s.local != nil {
 			known = append(known, s.local.name)
@@ -127,10 +131,10 @@ func (c *checker) unknownName(id syntax.Ident) *diag.Diagnostic {
 			}
 		}
 	}
-	if nearest := diag.Nearest(id.Name, known); nearest != "" {
+	if nearest := diag.Nearest(id.Name, known); nearest != "" && !c.terse {
 		return err.Hintf("did you mean `%s%s`?", prefix, nearest)
 	}
-	if prefix != "" {
+	if prefix != "" && !c.terse {
 		slices.Sort(known)
 		return err.Hintf("the module has %s", strings.Join(known, " "))
 	}
@@ -161,6 +165,9 @@ func (c *checker) foreignMember(t *Type, id syntax.Ident) *diag.Diagnostic {
 			return err.Hintf("wrap it in `Some`")
 		}
 		return err.Hintf("it belongs to type `%s`; if that type is meant, say so, as in `(x : %s)`", other.name, other.name)
+	}
+	if c.terse {
+		return err.Hintf("correct the name, or add it to the type")
 	}
 	return err.Hintf("it has `%s`", strings.Join(t.Names(), "`, `")).Suggest(id.Name, t.Names())
 }

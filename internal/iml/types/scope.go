@@ -79,7 +79,7 @@ func (c *checker) scopeOf(id syntax.Ident) *scope {
 func (c *checker) module(s *scope, id syntax.Ident) *namespace {
 	module, ok := find(c, s, modules, id.Name)
 	if !ok {
-		panic(unknownModule(id, visible(s, modules)))
+		panic(unknownModule(id, visible(c, s, modules)))
 	}
 	if module == nil {
 		panic(alreadyReported{})
@@ -100,9 +100,9 @@ func find[T any](c *checker, s *scope, table func(*namespace) map[string]T, name
 	return found, ok
 }
 
-// visible returns the names of one sort in a scope, but not its local variables.
-func visible[T any](s *scope, table func(*namespace) map[string]T) (names []string) {
-	for ; s != nil; s = s.outer {
+// visible returns, for a hint, the names of one sort in a scope, but not its local variables.
+func visible[T any](c *checker, s *scope, table func(*namespace) map[string]T) (names []string) {
+	for ; s != nil && !c.terse; s = s.outer {
 		if s.names != nil {
 			names = slices.AppendSeq(names, maps.Keys(table(s.names)))
 		}
