@@ -37,7 +37,7 @@ func Apply(s *Set, changes []change.Change, sp *spec.Spec) (*Set, error) {
 	names := formNames(sp)
 	for _, link := range e.links {
 		if _, exists := slices.BinarySearch(names, link.CompName); !exists && link.change >= 0 {
-			return nil, change.InBatch(noSuchForm(diag.Errorf(noSuchFormMessage, link.CompName), link.CompName, names), changes, link.change)
+			return nil, change.InBatch(noSuchForm(diag.Errorf(noSuchFormMessage, link.CompName), diag.Nearest(link.CompName, names)), changes, link.change)
 		}
 	}
 	return s.With(e.files()), nil

@@ -9,8 +9,12 @@ import (
 
 const noSuchFormMessage = "the spec has nothing named `%s`"
 
-func noSuchForm(d *diag.Diagnostic, name string, names []string) *diag.Diagnostic {
-	return d.Hintf("a link names a predicate, transition, scenario, init or invariant").Suggest(name, names)
+// noSuchForm takes the name that was probably meant, or "".
+func noSuchForm(d *diag.Diagnostic, meant string) *diag.Diagnostic {
+	if meant != "" {
+		return d.Hintf("did you mean `%s`?", meant)
+	}
+	return d.Hintf("a link names a predicate, transition, scenario, init or invariant")
 }
 
 // formNames returns the names that a link may have, sorted.
@@ -66,8 +70,9 @@ func (c *Component) matchedBy(t *Trace) {
 
 // followLinks records the links that were made by hand, and returns the artifacts that have one.
 func (r *Result) followLinks(byName map[string][]*Component, names []string) map[*Artifact]bool {
-	// Looking for a near id reads them all, so after a file is deleted it must not be done for every link.
+	// Looking for a near id or name reads them all, so when many are gone it must not be done for every link.
 	const maxSuggestions = 20
+	meant := map[string]string{}
 	linked, seen := map[*Artifact]bool{}, map[[2]string]bool{}
 	r.Errors = slices.Clone(r.Set.Errors)
 	stale := map[*Artifact]bool{}
@@ -88,8 +93,11 @@ func (r *Result) followLinks(byName map[string][]*Component, names []string) map
 				dangling.Error = r.Set.noSuchArtifact(dangling.Error, link.ArtID)
 			}
 		case byName[link.CompName] == nil:
-			dangling.Error = noSuchForm(link.errorAtKey("comp_name", noSuchFormMessage, link.CompName), link.CompName, names)
-			dangling.Meant = diag.Nearest(link.CompName, names)
+			if _, known := meant[link.CompName]; !known && len(meant) < maxSuggestions {
+				meant[link.CompName] = diag.Nearest(link.CompName, names)
+			}
+			dangling.Meant = meant[link.CompName]
+			dangling.Error = noSuchForm(link.errorAtKey("comp_name", noSuchFormMessage, link.CompName), dangling.Meant)
 		case stale[a]:
 			continue
 		default:

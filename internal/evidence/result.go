@@ -219,6 +219,6 @@ func (c Component) NeedsLink() bool {
 type DanglingLink struct {
 	Link
 	Error *diag.Diagnostic `json:"error"`
-	// Meant is the form whose name it probably misspells, if its artifact exists.
+	// Meant is the form whose name it probably misspells, if its artifact exists. Only the first few names get one.
 	Meant string `json:"meant,omitempty"`
 }
