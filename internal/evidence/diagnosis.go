@@ -12,9 +12,6 @@ import (
 	"github.com/specloom/specloom/internal/system"
 )
 
-// maxNearest is the number of scenarios that are shown with an uncovered trace.
-const maxNearest = 3
-
 func undecided(reason string) verdict {
 	return verdict{status: Unknown, diagnosis: &Diagnosis{Cause: Limit, Message: reason}}
 }
@@ -88,62 +85,6 @@ func (m *matcher) wrongEffect(q question, in system.Input, firings []firing) ver
 	v := contradiction(WrongEffect, closest.Scenario, detail)
 	v.diagnosis.Disagreements, v.example = all, move{Input: in, after: eval.Missing, output: eval.Missing}
 	return v
-}
-
-func (m *matcher) uncoveredInput(in system.Input) verdict {
-	return m.uncovered(func(l system.Literal) bool {
-		holds, err := l.Holds(in)
-		return !holds && err == nil
-	})
-}
-
-// uncovered finds the scenarios of whose guards the least fails. It asks about each literal once.
-func (m *matcher) uncovered(fails func(system.Literal) bool) verdict {
-	type answer struct{ asked, fails bool }
-	answers := make([][2]answer, len(m.sys.Conditions))
-	failing := func(sc *system.Scenario, into []system.Literal) []system.Literal {
-		for _, l := range sc.Literals {
-			a := &answers[l.Predicate.Index][0]
-			if l.Negated {
-				a = &answers[l.Predicate.Index][1]
-			}
-			if !a.asked {
-				*a = answer{true, fails(l)}
-			}
-			if a.fails {
-				into = append(into, l)
-			}
-		}
-		if len(into) == 0 { // each can hold, but not all together
-			into = append(into, sc.Literals...)
-		}
-		return into
-	}
-	type candidate struct {
-		*system.Scenario
-		failures int
-	}
-	var nearest []candidate
-	var scratch []system.Literal
-	for _, sc := range m.analysis.Steps {
-		scratch = failing(sc, scratch[:0])
-		place := len(nearest)
-		for place > 0 && cmp.Or(len(scratch)-nearest[place-1].failures, len(nearest[place-1].Literals)-len(sc.Literals)) < 0 {
-			place--
-		}
-		if place < maxNearest {
-			nearest = slices.Insert(nearest[:min(len(nearest), maxNearest-1)], place, candidate{sc, len(scratch)})
-		}
-	}
-	d := &Diagnosis{Cause: NoGuard, Message: NoGuard.Describe("")}
-	for _, c := range nearest {
-		d.Nearest = append(d.Nearest, NearMiss{c.Name, c.Spell(failing(c.Scenario, nil))})
-	}
-	if len(d.Nearest) > 0 {
-		d.Subject = d.Nearest[0].Scenario
-		d.Message += fmt.Sprintf("; the nearest is that of `%s`, which needs %s", d.Subject, quoted(d.Nearest[0].Failing, " and "))
-	}
-	return verdict{status: Uncovered, diagnosis: d}
 }
 
 func quoted(names []string, separator string) string {

@@ -56,7 +56,7 @@ func (w *worker) evaluate(q question, in system.Input) verdict {
 	case err != nil:
 		return undecided(err.Error())
 	case len(firings) == 0:
-		return w.uncoveredInput(in)
+		return uncovered(w.nearestTo(in))
 	}
 	first := firings[0].scenario
 	if firings = slices.DeleteFunc(firings, func(f firing) bool { return f.scenario.Unspecified }); len(firings) == 0 {

@@ -81,7 +81,8 @@ type matcher struct {
 	unordered  map[*types.Type]bool         // whether it has ids in a set or a map
 	hasIDs     bool
 	initial    func() belief
-	streaming  bool // nothing is kept of a trace once it has its verdict
+	preferred  func() []*system.Scenario // the steps, by preference
+	streaming  bool                      // nothing is kept of a trace once it has its verdict
 }
 
 // A worker is a matcher with one goroutine's scratch space.
@@ -93,11 +94,13 @@ type worker struct {
 	covering []eval.Value // states in which some guard has held
 	json     []byte
 	texts    map[typedText]readText
+	nearness
 }
 
 func newMatcher(a *analysis.Analysis) *matcher {
 	m := &matcher{analysis: a, sys: a.System, table: a.System.NewTable(a.Valid, nil)}
 	m.initial = sync.OnceValue(m.initialBelief)
+	m.preferred = sync.OnceValue(func() []*system.Scenario { return byPreference(a.Steps) })
 	m.places, m.unordered = map[*types.Type]*machine.IDs{}, map[*types.Type]bool{}
 	for _, t := range []*types.Type{m.sys.State, m.sys.Action, m.sys.Output} {
 		m.places[t] = system.IDsOf(t)

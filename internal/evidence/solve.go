@@ -278,7 +278,7 @@ func (w *worker) unmatched(s *search) verdict {
 			return v
 		}
 	}
-	return w.uncovered(func(l system.Literal) bool { return w.check(s.premise, s.at.Apply(l.Formula())).Status == smt.Unsat })
+	return uncovered(w.nearest(func(l system.Literal) bool { return w.check(s.premise, s.at.Apply(l.Formula())).Status == smt.Unsat }))
 }
 
 // arriveAt returns a move that matches the search and ends in the state.
