@@ -41,22 +41,30 @@ func wellFormed(sys *system.System) []*system.Scenario {
 	return slices.DeleteFunc(slices.Clone(sys.Scenarios), func(sc *system.Scenario) bool { return !sc.WellFormed() })
 }
 
+// statedGuard leaves out the flag `otherwise`, which excludes only what another scenario covers.
+func statedGuard(sc *system.Scenario) *smt.Term {
+	if sc.Otherwise {
+		return system.Conjunction(sc.Stated())
+	}
+	return sc.Guard
+}
+
 // coveredOnlyBy looks for an input that sys covers and other does not.
 func coveredOnlyBy(solver *smt.Solver, sys, other *system.System) (Truth, Witness) {
 	rivals := wellFormed(other)
 	shared := map[smt.ID]bool{}
 	for _, rival := range rivals {
-		shared[rival.Guard.ID()] = true
+		shared[statedGuard(rival).ID()] = true
 	}
 	answer := No
 	for _, sc := range sys.Scenarios {
-		if !sc.WellFormed() || shared[sc.Guard.ID()] {
+		if !sc.WellFormed() || shared[statedGuard(sc).ID()] {
 			continue
 		}
-		alone := []*smt.Term{sc.Guard}
+		alone := []*smt.Term{statedGuard(sc)}
 		for _, rival := range rivals {
-			if !sc.Guard.Bounds().Excludes(rival.Guard.Bounds()) {
-				alone = append(alone, smt.Not(rival.Guard))
+			if guard := statedGuard(rival); !alone[0].Bounds().Excludes(guard.Bounds()) {
+				alone = append(alone, smt.Not(guard))
 			}
 		}
 		result := solver.Check(alone...)
@@ -70,7 +78,7 @@ func coveredOnlyBy(solver *smt.Solver, sys, other *system.System) (Truth, Witnes
 				allows, err := rival.Allows(theirs)
 				return allows || err != nil
 			}
-			if allows, _ := sc.Allows(in); allows && !slices.ContainsFunc(rivals, mayAllow) {
+			if allows, _ := system.AllHold(sc.Stated(), in); allows && !slices.ContainsFunc(rivals, mayAllow) {
 				return Yes, show(sys, in)
 			}
 		}

@@ -14,12 +14,15 @@ import (
 type edges struct {
 	vertices []*vertex // by scenario index
 	parts    map[smt.ID]*part
-	bits     map[smt.ID]int // of variables
-	effects  map[smt.ID]*effect
+	bits     map[smt.ID]int   // of variables
 	answers  map[string]Truth // by the numbers of the parts
 
 	pending, group []*part
 	key            []byte
+}
+
+func newEdges(scenarios int) edges {
+	return edges{vertices: make([]*vertex, scenarios), parts: map[smt.ID]*part{}, bits: map[smt.ID]int{}, answers: map[string]Truth{}}
 }
 
 // A part is a formula that shares no variable with the rest of its guard, or such a formula after an effect.
@@ -33,20 +36,19 @@ type vertex struct {
 	guard   []*part
 	onState []*part // those that a step before can matter to. The others can hold, as the scenario is valid.
 	effect  *effect
-}
-
-type effect struct {
-	then  *smt.Substitution
-	moved []*part // by the number of a part
+	bounds  smt.Bounds // of the guard
 }
 
 // Edge says whether to can fire straight after from. Both must be valid. Only No rules the edge out.
 func (g *Graph) Edge(from, to *system.Scenario) Truth {
 	source, target := g.vertexOf(from), g.vertexOf(to)
+	if source.effect.sets.Excludes(target.bounds) {
+		return No
+	}
 	g.pending = g.pending[:0]
 	for _, p := range target.onState {
 		moved := g.moved(p, source.effect)
-		if moved.formula.IsFalse() {
+		if source.bounds.Excludes(moved.formula.Bounds()) {
 			return No
 		}
 		g.pending = append(g.pending, moved)
@@ -104,18 +106,10 @@ func (g *Graph) canHold(parts []*part) Truth {
 const maxEdgeAnswers = 1 << 20
 
 func (g *Graph) vertexOf(sc *system.Scenario) *vertex {
-	if g.vertices == nil {
-		g.vertices, g.parts, g.bits = make([]*vertex, len(g.a.System.Scenarios)), map[smt.ID]*part{}, map[smt.ID]int{}
-		g.effects, g.answers = map[smt.ID]*effect{}, map[string]Truth{}
-	}
 	if known := g.vertices[sc.Index]; known != nil {
 		return known
 	}
-	id := smt.Fingerprint(sc.Effect...)
-	if g.effects[id] == nil {
-		g.effects[id] = &effect{then: g.then(sc.Effect)}
-	}
-	v := &vertex{effect: g.effects[id]}
+	v := &vertex{effect: g.effectOf(sc.Effect), bounds: sc.Guard.Bounds()}
 	for _, formula := range smt.IndependentParts(sc.Guard) {
 		p := g.partOf(formula)
 		// A variable of the state is the same after a step that changes nothing, and one of the action is not.

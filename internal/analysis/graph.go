@@ -11,8 +11,8 @@ import (
 type Graph struct {
 	a          *Analysis
 	nextAction []*smt.Term
-	after      map[smt.ID]*smt.Substitution // by effect
-	unchanged  *smt.Substitution            // moves a formula to the step after one with no effect
+	effects    map[smt.ID]*effect
+	unchanged  *smt.Substitution // moves a formula to the step after one with no effect
 	initial    *smt.Term
 	edges
 }
@@ -23,10 +23,11 @@ func (a *Analysis) Graph() *Graph {
 		a.graph = &Graph{
 			a:          a,
 			nextAction: system.Copy(a.System.ActionVars, "next"),
-			after:      map[smt.ID]*smt.Substitution{},
+			effects:    map[smt.ID]*effect{},
+			edges:      newEdges(len(a.System.Scenarios)),
 			initial:    a.origin().initial,
 		}
-		a.graph.unchanged = a.graph.then(a.System.StateVars)
+		a.graph.unchanged = a.graph.effectOf(a.System.StateVars).then
 	}
 	return a.graph
 }
@@ -36,21 +37,36 @@ func (g *Graph) Starts(sc *system.Scenario) Truth {
 	return possible(g.a.Solver.Decide(g.initial, sc.Guard))
 }
 
-// then returns the substitution that moves a formula to the step after an effect.
-func (g *Graph) then(effect []*smt.Term) *smt.Substitution {
-	id := smt.Fingerprint(effect...)
-	if g.after[id] == nil {
-		g.after[id] = g.a.System.At(effect, g.nextAction)
-	}
-	return g.after[id]
+// An effect is what some scenarios do to the state.
+type effect struct {
+	then  *smt.Substitution // moves a formula to the step after it
+	sets  smt.Bounds        // of the state after it, where that is constant
+	moved []*part           // by the number of a part
 }
 
-// afterMove is then, for a move.
-func (g *Graph) afterMove(m *move) *smt.Substitution {
-	if m.then == nil {
-		m.then = g.then(m.effect)
+func (g *Graph) effectOf(leaves []*smt.Term) *effect {
+	id := smt.Fingerprint(leaves...)
+	if g.effects[id] == nil {
+		var constants []*smt.Term
+		for i, leaf := range leaves {
+			if leaf.IsConst() {
+				constants = append(constants, smt.Eq(g.a.System.StateVars[i], leaf))
+			}
+		}
+		g.effects[id] = &effect{then: g.a.System.At(leaves, g.nextAction), sets: smt.And(constants...).Bounds()}
 	}
-	return m.then
+	return g.effects[id]
+}
+
+// after returns what must hold before a move, for a formula to hold in the step after it.
+func (g *Graph) after(m *move, formula *smt.Term) *smt.Term {
+	if m.known == nil {
+		m.known = g.effectOf(m.effect)
+	}
+	if m.known.sets.Excludes(formula.Bounds()) {
+		return smt.False
+	}
+	return m.known.then.Apply(formula)
 }
 
 func possible(r smt.Result) Truth {

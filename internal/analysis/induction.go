@@ -120,14 +120,18 @@ func (r *reach) waysInto(never *smt.Term, within smt.Bounds, silent map[*system.
 	unchanged := graph.unchanged.Apply(never).ID()
 	return func(yield func(*smt.Term) bool) {
 		for _, m := range r.moves {
-			after := graph.afterMove(m).Apply(never)
-			bounds := after.Bounds().Meet(within)
-			if bounds.Empty() || changing && after.ID() == unchanged {
+			after := graph.after(m, never)
+			if after.Bounds().Excludes(within) || changing && after.ID() == unchanged {
 				continue
 			}
+			bounds := after.Bounds().Meet(within)
 			var guards []*smt.Term
 			for _, sc := range m.scenarios {
-				if !silent[sc] && !bounds.Contradicts(sc.Guard.Bounds()) {
+				switch {
+				case silent[sc] || bounds.Contradicts(sc.Guard.Bounds()):
+				case sc.Otherwise: // its guard is as long as the spec
+					guards = append(guards, bounds.Simplifier().Apply(sc.Guard))
+				default:
 					guards = append(guards, sc.Guard)
 				}
 			}

@@ -44,7 +44,7 @@ func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
 	sys, graph, tries := s.System, s.Graph(), 0
 	unchanged := graph.unchanged.Apply(formula)
 	for _, m := range s.moves {
-		after := graph.afterMove(m).Apply(formula)
+		after := graph.after(m, formula)
 		if after.ID() == unchanged.ID() || after.Bounds().Empty() {
 			continue
 		}

@@ -48,7 +48,7 @@ type reach struct {
 type move struct {
 	effect    []*smt.Term
 	scenarios []*system.Scenario
-	then      *smt.Substitution // see Graph.afterMove
+	known     *effect // see Graph.after
 }
 
 func (a *Analysis) decideReachability() {

@@ -101,7 +101,7 @@ func Constructors(solver *smt.Solver, sys *system.System, formula *smt.Term) (st
 	var tests []*smt.Term
 	for _, tag := range sys.ActionTags(formula) {
 		test, constructor := encode.HasTag(sys.A, tag), sys.Action.Members()[tag]
-		if solver.Refutes(formula, test) {
+		if !formula.Bounds().Inhabited() && solver.Refutes(formula, test) {
 			continue
 		}
 		if constructor.Type != nil {

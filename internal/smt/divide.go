@@ -1,7 +1,7 @@
 package smt
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"sort"
 
@@ -22,7 +22,22 @@ func (t *Term) isAtom() bool {
 
 // Divider returns a test that parts the formulas: each of its sides excludes many of them, so that
 // far fewer pairs are left to compare. It returns nil if there is none, or if they are few.
-func Divider(formulas []*Term) (best *Term) {
+func Divider(formulas []*Term) *Term {
+	if all := divisions(formulas); all != nil {
+		return all[0].test()
+	}
+	return nil
+}
+
+// A division parts formulas by whether they can hold with a term below a cut, or above it.
+type division struct {
+	*spread
+	place cut
+	pairs int // that are left on its two sides
+}
+
+// divisions returns those that are worth making, one for each term, and the best first.
+func divisions(formulas []*Term) (all []division) {
 	const few = 8
 	if len(formulas) <= few {
 		return nil
@@ -36,14 +51,13 @@ func Divider(formulas []*Term) (best *Term) {
 			spreads[l.subject.id].add(l.values)
 		}
 	}
-	count := len(formulas)
-	fewest := count * count * 7 / 8
-	for _, id := range slices.SortedFunc(maps.Keys(spreads), ID.compare) {
-		if place, pairs := spreads[id].bestPlace(count); pairs < fewest {
-			best, fewest = spreads[id].testAt(place), pairs
+	for _, s := range spreads {
+		if place, pairs := s.bestPlace(len(formulas)); pairs < len(formulas)*len(formulas)*7/8 {
+			all = append(all, division{s, place, pairs})
 		}
 	}
-	return best
+	slices.SortFunc(all, func(a, b division) int { return cmp.Or(a.pairs-b.pairs, byID(a.subject, b.subject)) })
+	return all
 }
 
 // A spread is where the values that formulas leave one subject start and end.
@@ -78,8 +92,9 @@ func (s *spread) bestPlace(count int) (best cut, fewest int) {
 	return best, fewest
 }
 
-// testAt returns the formula that the subject lies below a finite cut.
-func (s *spread) testAt(place cut) *Term {
+// test returns the formula that the subject lies below the cut.
+func (d division) test() *Term {
+	s, place := d.spread, d.place
 	switch sort := s.subject.sort; {
 	case sort == BoolSort:
 		return Not(s.subject)

@@ -63,6 +63,11 @@ func (s *Substitution) rewrite(t *Term) *Term {
 	if t.IsVar() {
 		return s.replace(t)
 	}
+	if t.fork != nil {
+		if possible := s.possible(t.fork); len(possible) < len(t.args) {
+			return IndexedOr(s.All(possible)...)
+		}
+	}
 	args, changed := make([]*Term, len(t.args)), false
 	for i, arg := range t.args {
 		args[i] = s.Apply(arg)
@@ -108,6 +113,8 @@ func rebuild(t *Term, args []*Term) *Term {
 	switch {
 	case op == OpAnd:
 		return And(args...)
+	case t.fork != nil:
+		return IndexedOr(args...)
 	case op == OpOr:
 		return Or(args...)
 	case op == OpIte:

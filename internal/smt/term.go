@@ -86,8 +86,9 @@ type Term struct {
 
 	tag, index int32 // of a constructor, and of a field in it
 	fn         *Function
-	calls      bool // there is a call in it
-	compound   bool // there is data or a map in it
+	fork       *fork // see IndexedOr
+	calls      bool  // there is a call in it
+	compound   bool  // there is data or a map in it
 
 	negation atomic.Pointer[Term]
 	vars     atomic.Pointer[[]*Term]

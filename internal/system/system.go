@@ -37,7 +37,8 @@ type System struct {
 	// Conditions has all that a literal can be about: the Predicates, and then the unnamed ones.
 	Conditions []*Predicate
 
-	failures int // of bodies to compile, so far
+	places   map[smt.ID]int // of StateVars, and then of ActionVars
+	failures int            // of bodies to compile, so far
 }
 
 // An Input is a state and an action.
@@ -50,7 +51,10 @@ func Compile(sp *spec.Spec) *System {
 	if sys.Program != nil {
 		sys.State, sys.S, sys.StateVars = sys.declare("state", "s", "{ balance : int }")
 		sys.Action, sys.A, sys.ActionVars = sys.declare("action", "a", "Deposit of int | Close")
-		sys.Output = sys.Program.Type("output")
+		sys.Output, sys.places = sys.Program.Type("output"), map[smt.ID]int{}
+		for i, variable := range slices.Concat(sys.StateVars, sys.ActionVars) {
+			sys.places[variable.ID()] = i
+		}
 	}
 	for _, c := range sp.Inits {
 		sys.Inits = append(sys.Inits, sys.compileInit(c))
@@ -158,10 +162,17 @@ func (sys *System) Leaves(state eval.Value) []*smt.Term {
 	return encode.Leaves(encode.Const(state, sys.State), sys.State)
 }
 
-// At returns the substitution of these leaves for the state and the action. Nil leaves either symbolic.
+// At returns the substitution of these leaves, which must not change, for the state and the action. Nil leaves either symbolic.
 func (sys *System) At(state, action []*smt.Term) *smt.Substitution {
-	return smt.Substitute(
-		slices.Concat(sys.StateVars[:len(state)], sys.ActionVars[:len(action)]), slices.Concat(state, action))
+	return smt.SubstituteFunc(func(variable *smt.Term) *smt.Term {
+		switch i, known := sys.places[variable.ID()]; {
+		case known && i < len(state):
+			return state[i]
+		case known && i >= len(sys.StateVars) && i-len(sys.StateVars) < len(action):
+			return action[i-len(sys.StateVars)]
+		}
+		return variable
+	})
 }
 
 // Copy returns new variables like the leaves, told apart by the tag.

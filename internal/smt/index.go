@@ -1,0 +1,84 @@
+package smt
+
+import (
+	"slices"
+	"sync"
+)
+
+// manyAlternatives is how many make a disjunction worth an index.
+const manyAlternatives = 64
+
+// IndexedOr is Or, for a long disjunction that is used many times. Where a substitution or the rest of
+// a question confines a variable, the alternatives that this rules out are not gone through.
+func IndexedOr(formulas ...*Term) *Term {
+	t := Or(formulas...)
+	if t.op != OpOr || len(t.args) < manyAlternatives {
+		return t
+	}
+	return (&Term{id: t.id, op: OpOr, sort: BoolSort, args: t.args, fork: &fork{formulas: t.args}}).inherit()
+}
+
+// A fork files formulas by the side of a cut on which they can hold. It has a cut for each of several terms,
+// since it is not known which will be confined, and grows as it is used.
+type fork struct {
+	formulas []*Term
+	once     sync.Once
+	prongs   []prong
+}
+
+type prong struct {
+	subject   *Term
+	place     cut
+	low, high *fork
+}
+
+func (f *fork) grow() {
+	for _, d := range divisions(f.formulas) {
+		p := prong{d.subject, d.place, &fork{}, &fork{}}
+		for _, formula := range f.formulas {
+			low, high := p.sides(formula.Bounds().valuesOf(p.subject))
+			if low {
+				p.low.formulas = append(p.low.formulas, formula)
+			}
+			if high {
+				p.high.formulas = append(p.high.formulas, formula)
+			}
+		}
+		f.prongs = append(f.prongs, p)
+	}
+}
+
+func (p prong) sides(values ranges) (low, high bool) {
+	return len(values) > 0 && values[0].compare(p.place) < 0, len(values) > 0 && values[len(values)-1].compare(p.place) > 0
+}
+
+// possible returns at least those of the formulas that the substitution may leave true.
+func (s *Substitution) possible(f *fork) []*Term {
+	f.once.Do(f.grow)
+	for _, p := range f.prongs {
+		values := s.within.valuesOf(p.subject)
+		if value := s.Apply(p.subject); value.IsConst() {
+			values = only(value)
+		}
+		if low, high := p.sides(values); !high {
+			return s.possible(p.low)
+		} else if !low {
+			return s.possible(p.high)
+		}
+	}
+	return f.formulas
+}
+
+// pruned returns a conjunction without what its other conjuncts rule out of a negated indexed disjunction.
+func pruned(whole *Term) *Term {
+	conjuncts := whole.Conjuncts()
+	i := slices.IndexFunc(conjuncts, func(t *Term) bool { return t.op == OpNot && t.args[0].fork != nil })
+	if i < 0 {
+		return whole
+	}
+	rest := And(slices.Concat(conjuncts[:i], conjuncts[i+1:])...)
+	if rest.Bounds().limits == nil {
+		return whole
+	}
+	return And(rest, rest.Bounds().Simplifier().Apply(conjuncts[i]))
+}
