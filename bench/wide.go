@@ -25,6 +25,7 @@ type family struct {
 
 var families = []family{
 	{"scenarios, with 50 traces each (5 in the smallest)", "spec.txt", [3]int{20, 200, 2000}, buildSpec},
+	{"states in a chain, each with its own command", "chain.txt", [3]int{20, 200, 2000}, buildChain},
 	{"instances of history", "history.txt", [3]int{20, 500, 5000}, buildHistory},
 	{"edges of a graph", "graph.txt", [3]int{100, 100_000, 1_000_000}, func(edges int) project { return newRing(edges / ringSteps) }},
 	{"steps deep, in a Cord slice", "slice.txt", [3]int{20, 200, 2000}, buildSlice},
@@ -116,6 +117,18 @@ func buildSpec(size int) project {
 		"let step (s : state) (a : action) = «if s.at = # && a.by > # then { at = s.at + 1 } else¦\n  » s\n", size/10))
 	p.succeed(program(), w.EditThreshold(0)...)
 	p.check(new(verdicts), nil)
+	return p
+}
+
+// buildChain is as unlike a table as can be: its runs are long, its keys are strings, and its last guard excludes all the others.
+func buildChain(states int) project {
+	p := newProject()
+	p.write("chain.spec", expand(model("chain.spec.txt"), states))
+	p.writeWith("steps.jsonl", func(out io.Writer) {
+		for i := range states {
+			fmt.Fprintf(out, `{"kind": "log", "given": %d, "when": "command %[1]d", "then": %d}`+"\n", i, i+1)
+		}
+	})
 	return p
 }
 

@@ -121,7 +121,7 @@ func (n *node) show(sys *system.System) *machine.Run {
 	}
 	for _, at := range slices.Backward(fresh) {
 		if at.parent == nil {
-			at.shown = &shownRun{Run: machine.Run{Initial: sys.ShowState(at.state), Steps: []machine.Step{}}}
+			at.shown = &shownRun{Initial: sys.ShowState(at.state), Steps: []machine.Step{}}
 			continue
 		}
 		step := machine.Step{Label: at.scenario.Name, Action: sys.ShowAction(at.action), State: sys.ShowState(at.state)}
@@ -133,7 +133,7 @@ func (n *node) show(sys *system.System) *machine.Run {
 		if before.extended {
 			steps = append(make([]machine.Step, 0, at.depth), steps...)
 		}
-		before.extended, at.shown = true, &shownRun{Run: machine.Run{Initial: before.Initial, Steps: append(steps, step)}}
+		before.extended, at.shown = true, &shownRun{Initial: before.Initial, Steps: append(steps, step)}
 	}
 	return &machine.Run{Initial: n.shown.Initial, Steps: slices.Clip(n.shown.Steps)}
 }
