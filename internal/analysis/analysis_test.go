@@ -211,3 +211,26 @@ func TestAnInterruptedAnalysisGivesNoResult(t *testing.T) {
 		t.Errorf("afterwards, got %+v and %v", a, err)
 	}
 }
+
+func TestATrapIsFoundAmongManyGoals(t *testing.T) {
+	text := []byte(`type state = { paid : bool; n : int }
+type action = int
+init start: { paid = false; n = 0 }
+scenario tick
+  when (a = -1)
+  then ({ s with n = s.n + 1 })
+scenario pay (goal)
+  when (a = -2), (not s.paid)
+  then ({ s with paid = true })
+scenario skip
+  when (a = -3), (not s.paid)
+  then ({ s with paid = true })
+`)
+	for i := range fewGoals {
+		text = fmt.Appendf(text, "scenario other%d (goal)\n  when (a = %[1]d)\n", i)
+	}
+	a, err := Analyze(compile(string(text)), newSolver(t), Options{})
+	if err != nil || len(a.Traps) != 1 || a.Traps[0].Goal != "pay" || a.Traps[0].Run.Steps[0].Label != "skip" {
+		t.Errorf("got %+v and %v", a.Traps, err)
+	}
+}

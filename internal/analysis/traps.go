@@ -29,17 +29,32 @@ func (r *reach) findTraps(s *scout) {
 		}
 		return true
 	})
-	shared := sync.OnceValue(func() []*node { return s.suspects(nil) })
+	// One search serves all the goals that it does not meet.
+	shared := sync.OnceValues(func() ([]*node, map[*system.Scenario]bool) {
+		suspects, met := s.suspects(nil), map[*system.Scenario]bool{}
+		for _, suspect := range suspects {
+			for _, n := range suspect.path() {
+				met[n.scenario] = true
+			}
+		}
+		return suspects, met
+	})
+	suspectsFor := func(goal *system.Scenario) []*node {
+		if len(goals) > fewGoals {
+			if suspects, met := shared(); !met[goal] {
+				return suspects
+			}
+		}
+		return s.suspects(goal)
+	}
 	for _, goal := range goals {
 		var traps []*node
 		switch {
 		case r.interrupted():
 		case r.TrapsComplete:
 			traps = space.traps(goal, edges)
-		case len(goals) <= fewGoals:
-			traps = s.provenTraps(goal, s.suspects(goal))
 		default:
-			traps = s.provenTraps(goal, shared())
+			traps = s.provenTraps(goal, suspectsFor(goal))
 		}
 		for _, n := range traps {
 			r.Traps = append(r.Traps, Trap{Goal: goal.Name, Run: n.show(r.System)})
@@ -130,8 +145,8 @@ func (s *scout) provenTraps(goal *system.Scenario, suspects []*node) (traps []*n
 		if trials == trapTrials || len(traps) == trapsPerGoal {
 			break
 		}
-		// A run that has met the goal does not count, and one that takes the step of a known trap most likely only repeats it.
-		settled := func(on *node) bool { return on.scenario == goal || len(addTrap(traps, on)) == len(traps) }
+		// A run that takes the step of a known trap most likely only repeats it.
+		settled := func(on *node) bool { return len(addTrap(traps, on)) == len(traps) }
 		if slices.ContainsFunc(n.path(), settled) || s.apart().aimAt(goal, []*node{n}, climbPatience) {
 			continue
 		}

@@ -260,3 +260,21 @@ scenario serve
 		t.Errorf("got %+v", result)
 	}
 }
+
+func TestStringsAndRecursiveActionsAreEachTriedOnce(t *testing.T) {
+	for _, c := range []struct {
+		action, clause string
+		steps          int
+		complete       bool
+	}{
+		{"string", `when (a = "x" || a = "y")`, 2, true},
+		{"string", `when (a <> ""), (a = "a" || String.length a > 3)`, 1, false},
+		{"A | W of action", "on W A", 1, false},
+		{"A of int | B of int | W of action", "on B 2", 1, false},
+	} {
+		text := fmt.Sprintf("type state = int\ntype action = %s\ninit start: 0\nscenario once\n  given (s = 0)\n  %s\n  then (1)\n", c.action, c.clause)
+		if got := run(t, text, explore.Options{}); got.States != 2 || got.Transitions != c.steps || got.Complete != c.complete {
+			t.Errorf("%s: got %+v", c.clause, got)
+		}
+	}
+}

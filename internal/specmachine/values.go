@@ -21,6 +21,10 @@ func (m *Machine) plan(r *rule, args []eval.Value) *plan {
 	sys := m.sys
 	p := &plan{leaves: encode.Leaves(encode.Fill(r.build(args), sys.A, sys.Action), sys.Action)}
 	p.guard = sys.At(nil, p.leaves).Apply(r.Guard)
+	if sys.Action.IsRecursive() && !p.leaves[0].IsConst() {
+		// Its one leaf is made of parts of the unknown action, and only a variable can be given values.
+		p.guard, p.leaves = smt.And(p.guard, smt.Eq(sys.ActionVars[0], p.leaves[0])), sys.ActionVars
+	}
 	actions, all := system.Enumerate(p.guard, p.leaves, sys.Action, true)
 	if p.sampled = !all; all {
 		p.choices = r.choices(actions)

@@ -34,7 +34,7 @@ func Enumerate(formula *smt.Term, leaves []*smt.Term, t *types.Type, exact bool)
 		variable := leaves[i]
 		options, few := formula.Bounds().Values(variable, max(maxLeafValues, variable.EnumSize()))
 		if !exact && !few {
-			options = slices.Concat(options, constantsIn(formula, variable))
+			options = withConstants(options, formula, variable)
 		}
 		all = all && few
 		for _, leaves[i] = range options {
@@ -52,6 +52,14 @@ func (sys *System) ActionTags(formula *smt.Term) []int {
 		return []int{0}
 	}
 	return formula.Bounds().Tags(sys.A.Term())
+}
+
+func withConstants(options []*smt.Term, formula, variable *smt.Term) []*smt.Term {
+	has := map[smt.ID]bool{}
+	for _, option := range options {
+		has[option.ID()] = true
+	}
+	return append(options, slices.DeleteFunc(constantsIn(formula, variable), func(t *smt.Term) bool { return has[t.ID()] })...)
 }
 
 // constantsIn returns the strings, lists or maps that a formula names, if the variable is one. They are its boundaries.
