@@ -93,6 +93,7 @@ type worker struct {
 	firings  []firing
 	covering []eval.Value // states in which some guard has held
 	json     []byte
+	scratch  *eval.Scratch // if set, values are read into it
 	texts    map[typedText]readText
 	nearness
 }

@@ -52,7 +52,7 @@ func (w *worker) observe(t *Trace) (o observation, ok bool) {
 	}
 	read := func(key string, json Value, typ *types.Type) eval.Value {
 		v, err := w.read(json, typ, real)
-		if w.unordered[typ] && !v.IsMissing() {
+		if real != nil && w.unordered[typ] && !v.IsMissing() {
 			real.unordered = true
 		}
 		if err != nil && t.Diagnosis == nil {
@@ -114,7 +114,11 @@ func (w *worker) read(json Value, t *types.Type, real *realIDs) (eval.Value, err
 
 func (w *worker) readJSON(json Value, t *types.Type, real *realIDs) (eval.Value, error) {
 	w.json = append(w.json[:0], json...)
-	if !w.hasIDs || w.places[t] == nil {
+	switch {
+	case w.hasIDs && w.places[t] != nil:
+	case w.scratch != nil:
+		return w.scratch.ReadValidJSON(w.json, t)
+	default:
 		return eval.ReadValidJSON(w.json, t)
 	}
 	numbered, err := ids.Replace(w.json, w.places[t], func(id ids.ID) (ids.ID, error) { return ids.ID(real.number(id).Num().String()), nil })

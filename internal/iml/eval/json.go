@@ -30,11 +30,20 @@ func ReadJSON(data []byte, t *types.Type) (Value, error) {
 
 // ReadValidJSON is ReadJSON for data that is known to be JSON.
 func ReadValidJSON(data []byte, t *types.Type) (Value, error) {
-	r := jsonReader{rawjson.NewCursor(data)}
+	r := jsonReader{rawjson.NewCursor(data), &arena{lasting: true}}
 	return r.value(t)
 }
 
-type jsonReader struct{ rawjson.Cursor }
+// ReadValidJSON is [ReadValidJSON], for a value that lasts only until the scratch is released.
+func (s *Scratch) ReadValidJSON(data []byte, t *types.Type) (Value, error) {
+	r := jsonReader{rawjson.NewCursor(data), &s.arena}
+	return r.value(t)
+}
+
+type jsonReader struct {
+	rawjson.Cursor
+	records *arena
+}
 
 func (r *jsonReader) value(t *types.Type) (Value, error) {
 	if t.Kind() == types.IntKind {
@@ -169,7 +178,7 @@ func repeatedKey(key []byte) error { return fmt.Errorf("the key %q is given twic
 
 func (r *jsonReader) record(t *types.Type) (_ Value, err error) {
 	fields := t.Members()
-	o := newObject(len(fields))
+	o := r.records.newObject(len(fields))
 	for i := range o.parts {
 		o.parts[i] = Missing
 	}
