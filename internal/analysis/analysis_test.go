@@ -234,3 +234,29 @@ scenario skip
 		t.Errorf("got %+v and %v", a.Traps, err)
 	}
 }
+
+func TestCandidatesHaveEveryEdgeAndFewOthers(t *testing.T) {
+	const states = 100
+	text := []byte("type state = { at : int; who : string }\ntype action = int\ninit start: { at = 0; who = \"\" }\nscenario rest (otherwise, refused)\n")
+	for i := range states {
+		text = fmt.Appendf(text, "scenario next%d\n  given (s.at = %[1]d)\n  when (a > 0)\n  then ({ at = s.at + 1; who = \"w%[1]d\" })\n", i)
+		text = fmt.Appendf(text, "scenario back%d\n  given (s.at >= %[1]d), (s.at <= %[1]d + 1), (s.who = \"w%[1]d\")\n  when (a = 0)\n  then ({ s with at = %[1]d / 2 })\n", i)
+	}
+	a, err := Validate(compile(string(text)), newSolver(t), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tried := 0
+	for _, from := range a.Steps {
+		candidates := a.Graph().Candidates(from)
+		tried += len(candidates)
+		for _, to := range a.Steps {
+			if a.Graph().Edge(from, to) != No && !slices.Contains(candidates, to) {
+				t.Fatalf("`%s` is not among the candidates of `%s`", to.Name, from.Name)
+			}
+		}
+	}
+	if len(a.Steps) != 2*states+1 || tried > 12*len(a.Steps) {
+		t.Errorf("%d candidates for %d steps", tried, len(a.Steps))
+	}
+}

@@ -47,15 +47,20 @@ type effect struct {
 func (g *Graph) effectOf(leaves []*smt.Term) *effect {
 	id := smt.Fingerprint(leaves...)
 	if g.effects[id] == nil {
-		var constants []*smt.Term
-		for i, leaf := range leaves {
-			if leaf.IsConst() {
-				constants = append(constants, smt.Eq(g.a.System.StateVars[i], leaf))
-			}
-		}
-		g.effects[id] = &effect{then: g.a.System.At(leaves, g.nextAction), sets: smt.And(constants...).Bounds()}
+		g.effects[id] = &effect{then: g.a.System.At(leaves, g.nextAction), sets: g.constantsOf(leaves)}
 	}
 	return g.effects[id]
+}
+
+// constantsOf returns the bounds that the constant leaves of a state put on its variables.
+func (g *Graph) constantsOf(leaves []*smt.Term) smt.Bounds {
+	var constants []*smt.Term
+	for i, leaf := range leaves {
+		if leaf.IsConst() {
+			constants = append(constants, smt.Eq(g.a.System.StateVars[i], leaf))
+		}
+	}
+	return smt.And(constants...).Bounds()
 }
 
 // after returns what must hold before a move, for a formula to hold in the step after it.

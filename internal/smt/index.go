@@ -18,6 +18,15 @@ func IndexedOr(formulas ...*Term) *Term {
 	return (&Term{id: t.id, op: OpOr, sort: BoolSort, args: t.args, fork: &fork{formulas: t.args}}).inherit()
 }
 
+// An Index finds, among many formulas, those that can hold within some bounds.
+type Index struct{ root fork }
+
+// NewIndex does its work only as the index is used.
+func NewIndex(formulas []*Term) *Index { return &Index{fork{formulas: formulas}} }
+
+// Possible returns at least the formulas that the bounds do not exclude. The caller must not change the result.
+func (x *Index) Possible(within Bounds) []*Term { return within.Simplifier().possible(&x.root) }
+
 // A fork files formulas by the side of a cut on which they can hold. It has a cut for each of several terms,
 // since it is not known which will be confined, and grows as it is used.
 type fork struct {

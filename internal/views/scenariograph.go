@@ -38,7 +38,7 @@ func GraphOf(r *report.Report) (*ScenarioGraph, error) {
 		return nil, err
 	}
 	for _, from := range r.Analysis.Steps {
-		for _, to := range r.Analysis.Steps {
+		for _, to := range r.Analysis.Graph().Candidates(from) {
 			view.Edges = appendEdge(view.Edges, r, from, to)
 		}
 	}
@@ -96,7 +96,7 @@ func Predecessors(r *report.Report, name string) (*Selection, error) {
 func Frontier(r *report.Report) (*Selection, error) {
 	return selectScenarios(r, func(g *analysis.Graph, from *system.Scenario) analysis.Truth {
 		last := analysis.Yes
-		for _, to := range r.Analysis.Steps {
+		for _, to := range g.Candidates(from) {
 			switch g.Edge(from, to) {
 			case analysis.Yes:
 				return analysis.No
@@ -129,7 +129,7 @@ func graphNode(r *report.Report, name string) (*system.Scenario, error) {
 	}
 }
 
-// NodesOf returns the scenario graph without its edges, which take time as the square of the spec's size.
+// NodesOf returns the scenario graph without its edges, which can number the square of the spec's size.
 func NodesOf(r *report.Report) (*ScenarioGraph, error) {
 	if err := NeedInputs(r); err != nil {
 		return nil, err
