@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/specloom/specloom/internal/smt"
+	"github.com/specloom/specloom/internal/system"
 )
 
 // TestMain keeps Z3's timer from deciding a test on a busy machine.
@@ -258,5 +260,30 @@ func TestCandidatesHaveEveryEdgeAndFewOthers(t *testing.T) {
 	}
 	if len(a.Steps) != 2*states+1 || tried > 12*len(a.Steps) {
 		t.Errorf("%d candidates for %d steps", tried, len(a.Steps))
+	}
+}
+
+func TestALineRulesOutWhatComparingAllDoes(t *testing.T) {
+	const count = 2 * manyUsers
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, shapes := range [][]string{{"(a = #)"}, {"(a = #)", "(a >= # && a < # + 3)"}, {"(a = #)", "not (a = #)", "(a > #)", "(a < #)", "(a = # || a = 40)", "(a <> # && a <> 9)"}} {
+		text := "type state = int\ntype action = int\n"
+		for i := range count {
+			text += fmt.Sprintf("scenario s%d\n  when %s\n", i, strings.ReplaceAll(shapes[random.IntN(len(shapes))], "#", fmt.Sprint(random.IntN(2*count))))
+		}
+		scenarios := compile(text).Scenarios
+		c := newClashes(scenarios)
+		for _, sc := range scenarios {
+			for _, l := range []system.Literal{sc.Literals[0], sc.Literals[0].Not()} {
+				for i, other := range scenarios {
+					if want := l.Formula().Bounds().Excludes(other.Guard.Bounds()); c.with(l).Test(uint(i)) != want {
+						t.Fatalf("whether %s rules out %s is %v", l, other.Literals[0], want)
+					}
+				}
+			}
+		}
+		if len(c.lines) == 0 {
+			t.Error("no line was made")
+		}
 	}
 }

@@ -18,6 +18,7 @@ type clashes struct {
 	all       *bitset.BitSet
 	users     map[system.Literal]*users
 	bySubject map[smt.ID][]boundedUsers
+	lines     map[smt.ID]*line // of the subjects that have many users
 	ruledOut  map[system.Literal]*bitset.BitSet
 }
 
@@ -41,6 +42,7 @@ func newClashes(valid []*system.Scenario) *clashes {
 		all:       bitset.New(size).FlipRange(0, size),
 		users:     map[system.Literal]*users{},
 		bySubject: map[smt.ID][]boundedUsers{},
+		lines:     map[smt.ID]*line{},
 		ruledOut:  map[system.Literal]*bitset.BitSet{},
 	}
 	for i, sc := range valid {
@@ -77,6 +79,9 @@ func (c *clashes) with(l system.Literal) *bitset.BitSet {
 	bounds := l.Formula().Bounds()
 	for _, extent := range bounds.Extents() {
 		others := c.bySubject[extent.Subject]
+		if len(others) > manyUsers {
+			others = c.lineOf(extent.Subject).near(extent, set)
+		}
 		for i := range others {
 			if other := &others[i]; !extent.Meets(&other.extent) && (extent.Apart(&other.extent) || bounds.Excludes(other.bounds)) {
 				add(other.users)

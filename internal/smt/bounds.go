@@ -272,6 +272,21 @@ func (e *Extent) Apart(other *Extent) bool {
 	return e.last.to < other.first.from || other.last.to < e.first.from
 }
 
+// Ends returns the least and the greatest of its values, rounded.
+func (e *Extent) Ends() (from, to float64) { return e.first.from, e.last.to }
+
+// Gaps returns the ends of a stretch, rounded, that has all the values which it lacks.
+func (e *Extent) Gaps() (from, to float64) {
+	from, to = math.Inf(-1), math.Inf(1)
+	if math.IsInf(e.first.from, -1) {
+		from = e.first.to
+	}
+	if math.IsInf(e.last.to, 1) {
+		to = e.last.from
+	}
+	return from, to
+}
+
 // Meets reports whether they plainly share one.
 func (e *Extent) Meets(other *Extent) bool {
 	return e.first.meets(other.first) || e.last.meets(other.last) || e.first.meets(other.last) || e.last.meets(other.first)
