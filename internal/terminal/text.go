@@ -66,15 +66,15 @@ func Prose(text string) Text {
 	if len(parts)%2 == 0 {
 		return Plain(text)
 	}
-	var line Text
+	var line strings.Builder
 	for i, part := range parts {
 		if i%2 == 0 {
-			line += Plain(part)
+			line.WriteString(string(Plain(part)))
 		} else {
-			line += Code.Sprintf("`%s`", part)
+			line.WriteString(string(Code.Sprintf("`%s`", part)))
 		}
 	}
-	return line
+	return Text(line.String())
 }
 
 // Join joins the parts that are not empty.
