@@ -30,6 +30,12 @@ type users struct {
 	scenarios []uint
 }
 
+func (u *users) addTo(set *bitset.BitSet) {
+	for _, i := range u.scenarios {
+		set.Set(i)
+	}
+}
+
 type boundedUsers struct {
 	extent smt.Extent
 	*users
@@ -68,13 +74,8 @@ func (c *clashes) with(l system.Literal) *bitset.BitSet {
 		return set
 	}
 	set := bitset.New(c.all.Len())
-	add := func(u *users) {
-		for _, i := range u.scenarios {
-			set.Set(i)
-		}
-	}
 	if opposed := c.users[l.Not()]; opposed != nil {
-		add(opposed)
+		opposed.addTo(set)
 	}
 	bounds := l.Formula().Bounds()
 	for _, extent := range bounds.Extents() {
@@ -84,7 +85,7 @@ func (c *clashes) with(l system.Literal) *bitset.BitSet {
 		}
 		for i := range others {
 			if other := &others[i]; !extent.Meets(&other.extent) && (extent.Apart(&other.extent) || bounds.Excludes(other.bounds)) {
-				add(other.users)
+				other.addTo(set)
 			}
 		}
 	}

@@ -43,9 +43,7 @@ func (c *clashes) lineOf(subject smt.ID) *line {
 	with := func(set *bitset.BitSet, block []boundedUsers) *bitset.BitSet {
 		set = set.Clone()
 		for _, u := range block {
-			for _, i := range u.scenarios {
-				set.Set(i)
-			}
+			u.addTo(set)
 		}
 		return set
 	}

@@ -19,7 +19,7 @@ func (c *clashes) rephrase(gap cube) cube {
 		repeated := mentions[extent.Subject] > 1
 		for _, other := range c.bySubject[extent.Subject] {
 			// It must stand for two literals at least.
-			if l := other.literal; (repeated || other.subjects > 1) && !l.Negated && bounds.Excludes(l.Not().Formula().Bounds()) {
+			if l := other.literal; (repeated || other.subjects > 1) && !l.Negated && bounds.Implies(l.Formula()) {
 				if shorter := gap.and(l); len(shorter) < len(gap) {
 					gap = shorter
 				}
@@ -96,6 +96,6 @@ func (c cube) opposes(other cube) bool {
 // holds reports whether another cube, with these bounds, plainly lies within c.
 func (c cube) holds(other cube, bounds smt.Bounds) bool {
 	return !slices.ContainsFunc(c, func(l system.Literal) bool {
-		return !slices.Contains(other, l) && !bounds.Excludes(l.Not().Formula().Bounds())
+		return !slices.Contains(other, l) && !bounds.Implies(l.Formula())
 	})
 }

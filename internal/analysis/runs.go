@@ -103,6 +103,15 @@ func (n *node) path() []*node {
 	return nodes
 }
 
+// since returns the nodes of the run that come after the last which is done, in order.
+func (n *node) since(done func(*node) bool) (nodes []*node) {
+	for ; n != nil && !done(n); n = n.parent {
+		nodes = append(nodes, n)
+	}
+	slices.Reverse(nodes)
+	return nodes
+}
+
 // A shownRun shares its steps with the run that it extends, unless another has done so first.
 // Copies would cost a spec that is one long chain the square of its length.
 type shownRun struct {
@@ -115,11 +124,7 @@ func (n *node) show(sys *system.System) *machine.Run {
 	if n == nil {
 		return nil
 	}
-	var fresh []*node
-	for at := n; at != nil && at.shown == nil; at = at.parent {
-		fresh = append(fresh, at)
-	}
-	for _, at := range slices.Backward(fresh) {
+	for _, at := range n.since(func(at *node) bool { return at.shown != nil }) {
 		if at.parent == nil {
 			at.shown = &shownRun{Initial: sys.ShowState(at.state), Steps: []machine.Step{}}
 			continue

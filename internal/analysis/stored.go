@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/system"
 )
@@ -131,11 +129,7 @@ func (r *reach) storeRuns() {
 
 // store returns the last step of a run. A value that cannot be written does not read back, and its run is found again.
 func (r *reach) store(end *node) *storedStep {
-	var fresh []*node
-	for n := end; n != nil && r.stepOf[n] == nil; n = n.parent {
-		fresh = append(fresh, n)
-	}
-	for _, n := range slices.Backward(fresh) {
+	for _, n := range end.since(func(n *node) bool { return r.stepOf[n] != nil }) {
 		step := &storedStep{before: r.stepOf[n.parent]}
 		if n.parent == nil {
 			step.value, _ = r.System.ShowState(n.state).MarshalJSON()

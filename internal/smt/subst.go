@@ -54,10 +54,11 @@ func (s *Substitution) Apply(t *Term) *Term {
 
 func (s *Substitution) rewrite(t *Term) *Term {
 	if s.within.limits != nil && t.isAtom() {
-		for _, holds := range [...]bool{true, false} {
-			if t.boundsWhere(!holds).Excludes(s.within) {
-				return Bool(holds)
-			}
+		switch {
+		case s.within.Implies(t):
+			return True
+		case s.within.Excludes(t.Bounds()):
+			return False
 		}
 	}
 	if t.IsVar() {
