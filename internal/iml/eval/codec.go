@@ -153,10 +153,22 @@ func (w *bitWriter) value(c *Codec, v Value) {
 			w.value(c.members[v.Tag()], v.ref.parts[0])
 		}
 	case mapCodec:
-		w.natural(uint64(len(v.ref.parts) / 2))
-		for i, part := range v.ref.parts {
-			w.value(c.members[1-i%2], part)
+		w.mapValue(c, v)
+	}
+}
+
+// mapValue writes a leaf's entries as a count from 1, and 0 for a fork.
+func (w *bitWriter) mapValue(c *Codec, v Value) {
+	if v.isFork() {
+		w.natural(0)
+		for _, part := range v.ref.parts[1:] {
+			w.mapValue(c, part)
 		}
+		return
+	}
+	w.natural(uint64(1 + len(v.ref.parts)/2))
+	for i, part := range v.ref.parts {
+		w.value(c.members[1-i%2], part)
 	}
 }
 
@@ -233,15 +245,28 @@ func (r *bitReader) value(c *Codec) Value {
 		}
 		return o.seal()
 	case mapCodec:
-		o := r.newObject(1 + 2*int(r.natural()))
-		for i := range o.parts {
-			o.parts[i] = r.value(c.members[1-i%2])
-		}
-		return o.seal()
+		return r.mapValue(c)
 	}
 	v := Constructor(int(r.bits(c.width)))
 	if c.kind == variantCodec && c.members[v.Tag()] != nil {
 		return r.with(v, r.value(c.members[v.Tag()]))
 	}
 	return v
+}
+
+func (r *bitReader) mapValue(c *Codec) Value {
+	count := int(r.natural())
+	if count == 0 {
+		var parts fork
+		for i := 1; i < len(parts); i++ {
+			parts[i] = r.mapValue(c)
+		}
+		parts[0] = parts[1].Default()
+		return r.join(parts)
+	}
+	o := r.newObject(2*count - 1)
+	for i := range o.parts {
+		o.parts[i] = r.value(c.members[1-i%2])
+	}
+	return o.seal()
 }

@@ -2,14 +2,11 @@ package eval
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specloom/specloom/internal/iml/ir"
 	"github.com/specloom/specloom/internal/iml/types"
-	"github.com/specloom/specloom/internal/sparse"
 )
 
 // Prepend returns a list of the items, and then those of rest.
@@ -29,20 +26,6 @@ func (v Value) Items() (items []Value, end Value) {
 		items = append(items, v.Payload().Part(0))
 	}
 	return items, v
-}
-
-// Map returns a map of type t, from a default and then keys and values by turns. The first value of a key wins.
-// All must be complete.
-func Map(t *types.Type, loose ...Value) Value { return Tuple(keysOf(t).Build(loose)...) }
-
-// Default returns the value that a map has for the keys that Entries leaves out.
-func (v Value) Default() Value { return v.Part(0) }
-
-// Entries yields the keys of a map that do not have the default, in order, and their values.
-func (v Value) Entries() iter.Seq2[Value, Value] { return sparse.Entries(v.ref.parts) }
-
-func keysOf(t *types.Type) sparse.Domain[Value] {
-	return sparse.Domain[Value]{Compare: compare, Count: t.Key().Count(), Keys: sync.OnceValue(func() []Value { return All(t.Key()) })}
 }
 
 // compare orders complete values of one type.
@@ -134,8 +117,7 @@ func collection(e *ir.Primitive, args []code) code {
 	case ir.Tail:
 		return func(t *thread) Value { return first(t).cell(1, Constructor(ir.Nil)) }
 	case ir.MapGet:
-		keys := sparse.Domain[Value]{Compare: compare}
-		return func(t *thread) Value { return keys.Get(first(t).ref.parts, t.comparable(last(t))) }
+		return func(t *thread) Value { return first(t).get(t.comparable(last(t))) }
 	case ir.MapDefault:
 		return func(t *thread) Value { return first(t).Default() }
 	case ir.MapConst:
@@ -146,27 +128,16 @@ func collection(e *ir.Primitive, args []code) code {
 		otherwise := Simplest(result)
 		return func(t *thread) Value { return first(t).cell(0, otherwise) }
 	}
-	keys, table := keysOf(result), func(t *thread, arg code) []Value { return t.comparable(arg(t)).ref.parts }
+	keys := keysOf(result)
 	switch e.Op {
 	case ir.MapAdd:
 		return func(t *thread) Value {
-			m, key, value := first(t).ref.parts, t.comparable(args[1](t)), t.comparable(last(t))
-			t.spend(len(m) / 4)
-			t.table = keys.Put(t.table, m, key, value)
-			return t.tuple(t.table...)
+			return t.put(&keys, first(t), t.comparable(args[1](t)), t.comparable(last(t)), 0)
 		}
 	case ir.Union:
-		return func(t *thread) Value {
-			a, b := table(t, first), table(t, last)
-			t.table = keys.Combine(t.table, a, b, func(x, y Value) Value { return Bool(x.Bool() || y.Bool()) })
-			return t.tuple(t.table...)
-		}
+		return func(t *thread) Value { return t.union(&keys, first(t), last(t), 0) }
 	}
-	return func(t *thread) Value {
-		m := table(t, first)
-		t.table = keys.Combine(t.table, m, m, func(x, _ Value) Value { return Bool(!x.Bool()) })
-		return t.tuple(t.table...)
-	}
+	return func(t *thread) Value { return t.complement(&keys, first(t)) }
 }
 
 // cell returns the head or the tail of a list.

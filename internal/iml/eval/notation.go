@@ -15,8 +15,7 @@ import (
 func members(v Value, t *types.Type) (keys []Value, listed bool) {
 	const few = 256
 	if count := t.Key().Count(); v.Default().Bool() && count > 0 && count <= few {
-		domain := keysOf(t)
-		keys = slices.DeleteFunc(domain.Keys(), func(key Value) bool { return !domain.Get(v.ref.parts, key).Bool() })
+		keys = slices.DeleteFunc(All(t.Key()), func(key Value) bool { return !v.get(key).Bool() })
 		slices.SortFunc(keys, compare)
 		return keys, true
 	}
@@ -73,7 +72,7 @@ func appendMapText(buf []byte, v Value, t *types.Type) []byte {
 		}
 		return append(appendAll(append(buf, "Set.complement (Set.of_list "...), keys, t.Key(), "; ", appendText), ')')
 	}
-	if len(v.ref.parts) == 1 {
+	if v.entryCount() == 0 {
 		return appendArgument(append(buf, "Map.const "...), v.Default(), t.Element())
 	}
 	buf, before := appendArgument(append(buf, "Map.of_list ~default:"...), v.Default(), t.Element()), " [("

@@ -17,12 +17,12 @@ import (
 
 // A Value is immutable. The zero Value is false, 0, "", () and the first constructor, if that has no payload.
 type Value struct {
-	n   num.Num // a number, 1 or 0 for a bool, or a constructor's tag
+	n   num.Num // a number, 1 or 0 for a bool, a constructor's tag, or the size of a large map
 	ref *object // nil if there is nothing more
 }
 
 type object struct {
-	parts    []Value // items, fields, one payload, a map as in package sparse, or what a closure holds
+	parts    []Value // items, fields, one payload, those of a map (see maps.go), or what a closure holds
 	text     string
 	function *function
 	size     int32 // what it may cost to compare or write; at most maxSize

@@ -1,0 +1,179 @@
+package eval
+
+import (
+	"hash/fnv"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/specloom/specloom/internal/iml/types"
+	"github.com/specloom/specloom/internal/sparse"
+)
+
+// A small map is a leaf, whose parts are as in package sparse. So is any map over keys that can be counted.
+// A larger one is a fork: its number counts its entries, and its parts are its default and then smaller maps,
+// among which a hash deals out the keys. So a change copies only one path. The shape depends on the entries
+// alone, which lets maps be compared and packed like any other data.
+const (
+	maxLeaf   = 32 // entries
+	forkBits  = 3
+	forkWidth = 1 << forkBits
+	maxForks  = 64 / forkBits // on one path, by which the hash is used up
+)
+
+// A fork is the parts of a large map.
+type fork [1 + forkWidth]Value
+
+// A keySet is the keys of a type of map.
+type keySet = sparse.Domain[Value]
+
+func keysOf(t *types.Type) keySet {
+	return keySet{Compare: compare, Count: t.Key().Count(), Keys: sync.OnceValue(func() []Value { return All(t.Key()) })}
+}
+
+// Map returns a map of type t, from a default and then keys and values by turns. The first value of a key wins.
+// All must be complete.
+func Map(t *types.Type, loose ...Value) Value {
+	keys := keysOf(t)
+	return lastingThread().mapOf(&keys, keys.Build(loose), 0)
+}
+
+// Default returns the value that a map has for the keys that Entries leaves out.
+func (v Value) Default() Value { return v.Part(0) }
+
+// Entries yields the keys of a map that do not have the default, in order, and their values.
+func (v Value) Entries() iter.Seq2[Value, Value] { return sparse.Entries(v.flat()) }
+
+func (v Value) isFork() bool { return v.Tag() != 0 }
+
+func (v Value) entryCount() int {
+	if v.isFork() {
+		return v.Tag()
+	}
+	return len(v.ref.parts) / 2
+}
+
+// flat returns a map in the form of package sparse.
+func (v Value) flat() []Value {
+	if !v.isFork() {
+		return v.ref.parts
+	}
+	return keySet{Compare: compare}.Build(v.appendEntries(append(make([]Value, 0, 1+2*v.entryCount()), v.Default())))
+}
+
+func (v Value) appendEntries(loose []Value) []Value {
+	if !v.isFork() {
+		return append(loose, v.ref.parts[1:]...)
+	}
+	for _, part := range v.ref.parts[1:] {
+		loose = part.appendEntries(loose)
+	}
+	return loose
+}
+
+// partFor returns the part that a key belongs to, in a fork that is below so many others.
+func partFor(key Value, depth int) int {
+	const spread = 0x9e3779b97f4a7c15 // FNV leaves the high bits of short keys alike
+	hash := fnv.New64a()
+	hash.Write(AppendKey(make([]byte, 0, 64), key))
+	return 1 + int(hash.Sum64()*spread<<(forkBits*depth)>>(64-forkBits))
+}
+
+// get returns the value of a key.
+func (v Value) get(key Value) Value {
+	for depth := 0; v.isFork(); depth++ {
+		v = v.ref.parts[partFor(key, depth)]
+	}
+	return keySet{Compare: compare}.Get(v.ref.parts, key)
+}
+
+// mapOf makes a map from its flat form.
+func (t *thread) mapOf(keys *keySet, flat []Value, depth int) Value {
+	if len(flat)/2 <= maxLeaf || keys.Count > 0 || depth == maxForks {
+		return t.tuple(flat...)
+	}
+	return t.join(t.deal(keys, flat, depth))
+}
+
+// deal divides a map as a fork does.
+func (t *thread) deal(keys *keySet, flat []Value, depth int) fork {
+	var hands [len(fork{})][]Value
+	for key, value := range sparse.Entries(flat) {
+		i := partFor(key, depth)
+		hands[i] = append(hands[i], key, value)
+	}
+	parts := fork{flat[0]}
+	for i := 1; i < len(parts); i++ {
+		parts[i] = t.mapOf(keys, slices.Insert(hands[i], 0, flat[0]), depth+1)
+	}
+	return parts
+}
+
+func (t *thread) divide(keys *keySet, m Value, depth int) fork {
+	if m.isFork() {
+		return fork(m.ref.parts)
+	}
+	return t.deal(keys, m.ref.parts, depth)
+}
+
+// join makes one map of the parts of a fork.
+func (t *thread) join(parts fork) Value {
+	count := 0
+	for _, part := range parts[1:] {
+		count += part.entryCount()
+	}
+	if count == 0 {
+		return t.tuple(parts[0])
+	}
+	m := Value{Constructor(count).n, t.tuple(parts[:]...).ref}
+	if count <= maxLeaf {
+		return t.tuple(m.flat()...)
+	}
+	return m
+}
+
+// put returns the map m, in which the key has the value.
+func (t *thread) put(keys *keySet, m, key, value Value, depth int) Value {
+	if t.spend(len(m.ref.parts) / 4); !m.isFork() {
+		t.table = keys.Put(t.table, m.ref.parts, key, value)
+		return t.mapOf(keys, t.table, depth)
+	}
+	parts, i := fork(m.ref.parts), partFor(key, depth)
+	parts[i] = t.put(keys, parts[i], key, value, depth+1)
+	return t.join(parts)
+}
+
+func (v Value) isEmptySet() bool { return v.entryCount() == 0 && !v.Default().Bool() }
+
+func (t *thread) union(keys *keySet, a, b Value, depth int) Value {
+	switch {
+	case a.isEmptySet():
+		return b
+	case b.isEmptySet():
+		return a
+	}
+	t.spend(len(a.ref.parts) + len(b.ref.parts))
+	or := func(x, y Value) Value { return Bool(x.Bool() || y.Bool()) }
+	if !a.isFork() && !b.isFork() {
+		t.table = keys.Combine(t.table, a.ref.parts, b.ref.parts, or)
+		return t.mapOf(keys, t.table, depth)
+	}
+	parts, others := t.divide(keys, a, depth), t.divide(keys, b, depth)
+	parts[0] = or(parts[0], others[0])
+	for i := 1; i < len(parts); i++ {
+		parts[i] = t.union(keys, parts[i], others[i], depth+1)
+	}
+	return t.join(parts)
+}
+
+func (t *thread) complement(keys *keySet, m Value) Value {
+	if t.spend(len(m.ref.parts)); !m.isFork() {
+		t.table = keys.Combine(t.table, m.ref.parts, m.ref.parts, func(x, _ Value) Value { return Bool(!x.Bool()) })
+		return t.tuple(t.table...)
+	}
+	parts := fork{Bool(!m.Default().Bool())}
+	for i := 1; i < len(parts); i++ {
+		parts[i] = t.complement(keys, m.ref.parts[i])
+	}
+	return t.join(parts)
+}
