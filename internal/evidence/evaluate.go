@@ -22,7 +22,7 @@ func (w *worker) fire(in system.Input) ([]firing, error) {
 	w.firings = w.firings[:0]
 	for i, more := w.allowed.NextSet(0); more; i, more = w.allowed.NextSet(i + 1) {
 		sc := w.sys.Scenarios[i]
-		outcome, err := sc.Fire(in)
+		outcome, err := sc.FireIn(w.scratch, in)
 		if err != nil {
 			return nil, err
 		}

@@ -93,7 +93,7 @@ type worker struct {
 	firings  []firing
 	covering []eval.Value // states in which some guard has held
 	json     []byte
-	scratch  *eval.Scratch // if set, values are read into it
+	scratch  *eval.Scratch // if set, values are read and computed in it
 	texts    map[typedText]readText
 	nearness
 }

@@ -32,14 +32,14 @@ type Component struct {
 	unmatched *eval.Value
 }
 
-func (c *Component) call(in Input) (eval.Value, error) {
+func (c *Component) call(s *eval.Scratch, in Input) (eval.Value, error) {
 	switch {
 	case c.unmatched != nil:
-		return c.fn.Call(in.State, in.Action, *c.unmatched)
+		return s.Call(c.fn.Func, in.State, in.Action, *c.unmatched)
 	case c.arity == 2:
-		return c.fn.Call(in.State, in.Action)
+		return s.Call(c.fn.Func, in.State, in.Action)
 	}
-	return c.fn.Call(in.State)
+	return s.Call(c.fn.Func, in.State)
 }
 
 // Func returns the compiled body. It is nil if the component is invalid, or is the predicate that `otherwise` denies.
@@ -78,7 +78,7 @@ func (p *Predicate) Holds(in Input) (bool, error) {
 		err := p.covering.Allowed(in, &allowed)
 		return err == nil && allowed.Any(), err
 	}
-	v, err := p.call(in)
+	v, err := p.call(nil, in)
 	return err == nil && v.Bool(), err
 }
 

@@ -25,13 +25,16 @@ func (sc *Scenario) Emit(in Input) (eval.Value, error) {
 	if sc.Answer == nil {
 		return eval.Missing, nil
 	}
-	return sc.Answer.call(in)
+	return sc.Answer.call(nil, in)
 }
 
 // Fire evaluates the effect and the output.
-func (sc *Scenario) Fire(in Input) (o Outcome, err error) {
+func (sc *Scenario) Fire(in Input) (Outcome, error) { return sc.FireIn(nil, in) }
+
+// FireIn is Fire, for a complete input. The next state lives in the scratch, unless that is nil.
+func (sc *Scenario) FireIn(s *eval.Scratch, in Input) (o Outcome, err error) {
 	o.Refused = sc.Refused
-	if o.State, err = sc.Apply(in); err == nil {
+	if o.State, err = sc.apply(s, in); err == nil {
 		o.Output, err = sc.Emit(in)
 	}
 	return o, err

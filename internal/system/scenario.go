@@ -145,10 +145,12 @@ func (sc *Scenario) Spell(literals []Literal) []string {
 func (sc *Scenario) Allows(in Input) (bool, error) { return AllHold(sc.Literals, in) }
 
 // Apply evaluates the effect.
-func (sc *Scenario) Apply(in Input) (next eval.Value, err error) {
+func (sc *Scenario) Apply(in Input) (eval.Value, error) { return sc.apply(nil, in) }
+
+func (sc *Scenario) apply(s *eval.Scratch, in Input) (next eval.Value, err error) {
 	next = in.State
 	for _, t := range sc.Transitions {
-		if next, err = t.call(Input{next, in.Action}); err != nil {
+		if next, err = t.call(s, Input{next, in.Action}); err != nil {
 			break
 		}
 	}

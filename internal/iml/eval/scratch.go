@@ -75,7 +75,11 @@ func (a *arena) grow() {
 }
 
 // Call is Func.Call, for arguments that are known to be complete and of the right number.
+// If s is nil, the result lasts.
 func (s *Scratch) Call(f *Func, args ...Value) (Value, error) {
+	if s == nil {
+		return f.Call(args...)
+	}
 	ration := &f.closure.function.globals.ration
 	allowed := ration.allowance()
 	s.steps, s.recursions = maxSteps, allowed
