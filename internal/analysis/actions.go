@@ -107,7 +107,7 @@ func (p *actionPool) draw(variable *smt.Term, state eval.Value) *smt.Term {
 	}
 	choices := p.specConstants()[sort]
 	if p.random.IntN(4) == 0 {
-		own := slices.DeleteFunc(p.reach.System.Leaves(state), func(leaf *smt.Term) bool { return leaf.Sort() != sort })
+		own := slices.DeleteFunc(p.reach.leavesOf(state), func(leaf *smt.Term) bool { return leaf.Sort() != sort })
 		if len(own) > 0 {
 			choices = own
 		}

@@ -65,14 +65,10 @@ func (s *scout) climbTo(t *target, starts []*node, summit *smt.Term, wrongCost f
 	if s.effort == Deep {
 		rounds = 100_000
 	}
-	model := smt.Model{}
 	var last *node
 	arrived := s.bestFirst(starts, rounds, climbPatience, func(n *node) (float64, bool) {
-		for i, leaf := range s.System.Leaves(n.state) {
-			model[s.System.StateVars[i].Text()] = leaf
-		}
 		last = n
-		miss, wrong := summit.Bounds().Distance(model)
+		miss, wrong := summit.Bounds().Distance(s.at(n).Eval)
 		distance := miss + wrongCost*float64(wrong)
 		if distance == 0 && t.scenario != nil {
 			delete(s.refusals, t.scenario.Index) // it is worth asking the solver for an action

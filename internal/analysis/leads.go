@@ -41,7 +41,7 @@ func (s *scout) leads(t *target) (leads []*node) {
 
 // stepsInto takes steps after which some action satisfies the formula, until enough returns true for one.
 func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
-	sys, graph, tries := s.System, s.Graph(), 0
+	graph, tries := s.Graph(), 0
 	unchanged := graph.unchanged.Apply(formula)
 	for _, m := range s.moves {
 		after := graph.after(m, formula)
@@ -56,7 +56,7 @@ func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
 			if tries++; tries > triesPerPart {
 				return
 			}
-			at := sys.At(sys.Leaves(run.parent.state), nil)
+			at := s.at(run.parent)
 			found := smt.Presolve(smt.And(at.Apply(after), at.Apply(sc.Guard)))
 			if next := s.fireOn(found, run.parent, sc); next != nil && enough(next) {
 				return

@@ -23,7 +23,7 @@ func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
 	}
 	states := make([][]*smt.Term, len(samples))
 	for i, n := range samples {
-		states[i] = r.System.Leaves(n.state)
+		states[i] = r.leavesOf(n.state)
 	}
 	if len(states) == 0 {
 		return nil

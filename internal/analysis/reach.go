@@ -30,6 +30,7 @@ func (t *target) open() bool { return t.run == nil && t.proof == "" }
 type reach struct {
 	*Analysis
 	origin
+	stateTerms
 	moves       []*move
 	targets     []*target
 	byScenario  []*target // by scenario index; probes come after the spec's scenarios
@@ -39,9 +40,7 @@ type reach struct {
 	gaveUp      string
 	shrinkSteps int
 	stepOf      map[*node]*storedStep // of the nodes that the cache has
-	lastAt      *node                 // the state that atLast puts into formulas
-	atLast      *smt.Substitution
-	opaque      []string // the values that the steps use; nil until a proof is reported
+	opaque      []string              // the values that the steps use; nil until a proof is reported
 }
 
 // A move is the scenarios that have one effect. There are often far fewer effects than scenarios.
@@ -62,7 +61,7 @@ func (a *Analysis) decideReachability() {
 }
 
 func newReach(a *Analysis, from origin) *reach {
-	r := &reach{Analysis: a, origin: from, stepOf: map[*node]*storedStep{}, byScenario: make([]*target, len(a.System.Scenarios))}
+	r := &reach{Analysis: a, origin: from, stateTerms: newStateTerms(a.System), stepOf: map[*node]*storedStep{}, byScenario: make([]*target, len(a.System.Scenarios))}
 	moves := map[smt.ID]*move{}
 	for _, sc := range a.Steps {
 		r.byScenario[sc.Index] = r.add(&target{key: "scenario " + sc.Name, scenario: sc, formula: sc.Guard})

@@ -122,10 +122,3 @@ func (s *stateSpace) mayHit(n *node, t *target) bool {
 	s.fireOn(result, n, t.scenario)
 	return result.Status != smt.Unsat
 }
-
-func (r *reach) guardAt(n *node, sc *system.Scenario) *smt.Term {
-	if r.lastAt != n {
-		r.lastAt, r.atLast = n, r.System.At(r.System.Leaves(n.state), nil)
-	}
-	return r.atLast.Apply(sc.Guard)
-}

@@ -129,11 +129,11 @@ func (b Bounds) Admits(variable, value *Term) bool {
 	return !found || b.limits[i].values.has(value)
 }
 
-// Distance says roughly how far a model lies outside the bounds: by how much its numbers miss, and
+// Distance says roughly how far some values lie outside the bounds: by how much numbers miss, and
 // in how many conditions that have no nearer or farther, such as those on enums.
-func (b Bounds) Distance(m Model) (miss float64, wrong int) {
+func (b Bounds) Distance(eval func(*Term) *Term) (miss float64, wrong int) {
 	for _, l := range b.limits {
-		t, value := l.subject, m.Eval(l.subject)
+		t, value := l.subject, eval(l.subject)
 		switch {
 		case l.values.has(value):
 		case (t.sort == IntSort || t.sort == RealSort) && t.EnumSize() == 0:
@@ -145,7 +145,7 @@ func (b Bounds) Distance(m Model) (miss float64, wrong int) {
 			}
 			miss += 1 + nearest
 		case t.op == OpLe || t.op == OpEq && t.args[0].sort.isOrdered():
-			miss += 1 + math.Abs(m.Eval(t.args[0]).num.Sub(m.Eval(t.args[1]).num).Float())
+			miss += 1 + math.Abs(eval(t.args[0]).num.Sub(eval(t.args[1]).num).Float())
 		default:
 			wrong++
 		}

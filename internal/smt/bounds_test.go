@@ -68,7 +68,7 @@ func TestBoundsAgreeWithEvaluation(t *testing.T) {
 			if !m.satisfies(formula) {
 				continue
 			}
-			miss, wrong := bounds.Distance(m)
+			miss, wrong := bounds.Distance(m.Eval)
 			holds := m.satisfies(other)
 			if miss != 0 || wrong != 0 || bounds.Excludes(other.Bounds()) && holds || bounds.Implies(other) && !holds || m.satisfies(simpler) != holds ||
 				slices.ContainsFunc(w.variables, func(v *Term) bool { return !bounds.Admits(v, m[v.text]) }) ||

@@ -11,15 +11,18 @@ const (
 // A folding is the work on one call, and on those that it leads to.
 type folding struct {
 	left int // unfoldings
-	done map[ID]*Term
+	done Calls
 }
+
+// Calls are those that have been folded, with their results.
+type Calls map[ID]*Term
 
 // Call applies a function, or a draft that has been defined. It is unfolded as far as its arguments decide
 // the course of the recursion: wholly if they are constants, and along a list that is written out.
-func (f *Function) Call(args ...*Term) *Term { return f.call(args, nil) }
+func (f *Function) Call(args ...*Term) *Term { return f.call(args, nil, nil) }
 
-// call begins a new folding if work is nil.
-func (f *Function) call(args []*Term, work *folding) *Term {
+// call begins a new folding if work is nil, which adds to the earlier calls if there are any.
+func (f *Function) call(args []*Term, work *folding, earlier Calls) *Term {
 	if f.final != nil {
 		f, args = f.final, f.keep(args)
 	}
@@ -28,7 +31,7 @@ func (f *Function) call(args []*Term, work *folding) *Term {
 		return call
 	}
 	if work == nil {
-		work = newFolding(maxUnfoldings)
+		work = newFolding(maxUnfoldings, earlier)
 	}
 	if known := work.done[call.id]; known != nil {
 		return known
@@ -46,13 +49,19 @@ func (f *Function) call(args []*Term, work *folding) *Term {
 		work.left = -1
 	}
 	if work.left < 0 {
+		delete(work.done, call.id)
 		return call
 	}
 	work.done[call.id] = result
 	return result
 }
 
-func newFolding(unfoldings int) *folding { return &folding{left: unfoldings, done: map[ID]*Term{}} }
+func newFolding(unfoldings int, done Calls) *folding {
+	if done == nil {
+		done = Calls{}
+	}
+	return &folding{unfoldings, done}
+}
 
 func isHuge(t *Term) bool { return t.IsConst() && t.num.Bits()+len(t.text) > maxConstantSize }
 
@@ -67,9 +76,9 @@ type step struct{ guard, call *Term }
 // unfold returns the body of a call, and the calls that its sites become.
 func unfold(call *Term) (body *Term, steps []step) {
 	s := Substitute(call.fn.params, call.args)
-	s.work = newFolding(maxUnfoldings / 10)
+	s.work = newFolding(maxUnfoldings/10, nil)
 	s.atSite = func(site *Term, args []*Term) *Term {
-		next := site.fn.call(args[1:], s.work)
+		next := site.fn.call(args[1:], s.work, nil)
 		steps = append(steps, step{args[0], next})
 		return next
 	}

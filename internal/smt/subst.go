@@ -6,6 +6,7 @@ type Substitution struct {
 	replace func(variable *Term) *Term
 	done    map[ID]*Term
 	work    *folding                             // shared by all calls; nil gives each its own
+	calls   Calls                                // what the foldings of its own know already; may be nil
 	atSite  func(site *Term, args []*Term) *Term // nil makes each a call
 	within  Bounds                               // see [Bounds.Simplifier]
 }
@@ -29,6 +30,23 @@ func SubstituteFunc(replace func(variable *Term) *Term) *Substitution {
 
 // Replace makes the substitution replace a term, wherever it occurs, by another.
 func (s *Substitution) Replace(old, by *Term) { s.done[old.id] = by }
+
+// Sharing makes the substitution use these calls, and add to them. It returns s.
+func (s *Substitution) Sharing(calls Calls) *Substitution {
+	s.calls = calls
+	return s
+}
+
+// Eval is Apply, where every variable gets a constant. If a call cannot be evaluated the result is only a guess: zero.
+func (s *Substitution) Eval(t *Term) *Term {
+	if t.IsVar() {
+		return s.replace(t)
+	}
+	if value := s.Apply(t); value.IsConst() {
+		return value
+	}
+	return t.sort.Zero()
+}
 
 // All applies the substitution to each term.
 func (s *Substitution) All(terms []*Term) []*Term {
@@ -88,11 +106,11 @@ func (s *Substitution) rewrite(t *Term) *Term {
 	case t.op == OpSite && s.atSite != nil:
 		return s.atSite(t, args)
 	case t.op == OpSite:
-		return t.fn.call(args[1:], s.work)
+		return t.fn.call(args[1:], s.work, s.calls)
 	case !changed:
 		return t
 	case t.op == OpCall:
-		return t.fn.call(args, s.work)
+		return t.fn.call(args, s.work, s.calls)
 	}
 	return rebuild(t, args)
 }
@@ -141,7 +159,7 @@ func rebuild(t *Term, args []*Term) *Term {
 // A Model gives constants to variables, by name. A variable that it leaves out is the zero of its sort.
 type Model map[string]*Term
 
-// Eval returns the constant that t has in the model. If a call cannot be evaluated that is only a guess: zero.
+// Eval returns the constant that t has in the model, as [Substitution.Eval] does.
 func (m Model) Eval(t *Term) *Term {
 	switch t.op {
 	case OpConst:
@@ -149,10 +167,7 @@ func (m Model) Eval(t *Term) *Term {
 	case OpVar:
 		return m.value(t)
 	}
-	if value := SubstituteFunc(m.value).Apply(t); value.IsConst() {
-		return value
-	}
-	return t.sort.Zero()
+	return SubstituteFunc(m.value).Eval(t)
 }
 
 func (m Model) value(variable *Term) *Term {

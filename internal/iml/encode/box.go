@@ -61,7 +61,7 @@ func shapeOf(t *types.Type) smt.Shape {
 	}
 	shape.Values = sync.OnceValue(func() (all []*smt.Term) {
 		for _, v := range eval.All(t) {
-			all = append(all, constant(v, t))
+			all = append(all, Constants(nil).term(v, t))
 		}
 		return all
 	})
@@ -215,8 +215,12 @@ func boxLike(a, b Value) (Value, Value) {
 	return Value{term: Box(a, t), height: a.height}, Value{term: Box(b, t), height: b.height}
 }
 
-// constant returns a complete value as one term.
-func constant(v eval.Value, t *types.Type) *smt.Term {
+// Constants remembers the terms of recursive values, which must not be in a scratch. The states of a run
+// share most of their lists, so each then costs only what is new in it. A nil Constants remembers nothing.
+type Constants map[eval.Value]*smt.Term
+
+// term returns a complete value as one term.
+func (c Constants) term(v eval.Value, t *types.Type) *smt.Term {
 	switch t.Kind() {
 	case types.BoolKind:
 		return smt.Bool(v.Bool())
@@ -227,25 +231,32 @@ func constant(v eval.Value, t *types.Type) *smt.Term {
 	case types.StringKind:
 		return smt.String(v.Text())
 	case types.MapKind:
-		loose := []*smt.Term{constant(v.Default(), t.Element())}
+		loose := []*smt.Term{c.term(v.Default(), t.Element())}
 		for key, value := range v.Entries() {
-			loose = append(loose, constant(key, t.Key()), constant(value, t.Element()))
+			loose = append(loose, c.term(key, t.Key()), c.term(value, t.Element()))
 		}
 		return smt.Table(SortOf(t), loose)
 	}
-	tag := v.Tag()
+	sort, tag, holder := SortOf(t), v.Tag(), v
+	if known := c[v]; known != nil && known.Sort() == sort {
+		return known
+	}
 	fields, spread := Fields(t, tag)
 	if !isProduct(t) && spread {
-		v = v.Payload()
+		holder = v.Payload()
 	}
 	terms := make([]*smt.Term, len(fields))
 	for i, field := range fields {
-		terms[i] = constant(v.Part(i), field.Type)
+		terms[i] = c.term(holder.Part(i), field.Type)
 	}
-	return smt.Construct(SortOf(t), tag, terms...)
+	term := smt.Construct(sort, tag, terms...)
+	if c != nil && t.IsRecursive() {
+		c[v] = term
+	}
+	return term
 }
 
-// valueOf is the inverse of constant.
+// valueOf is the inverse of Constants.term.
 func valueOf(term *smt.Term, t *types.Type) eval.Value {
 	switch {
 	case t.Kind() == types.StringKind:

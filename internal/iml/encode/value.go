@@ -154,24 +154,29 @@ func appendLeaves(leaves []*smt.Term, v *Value, t *types.Type) []*smt.Term {
 }
 
 // Const returns the symbolic form of a value, which must be complete.
-func Const(v eval.Value, t *types.Type) Value {
+func Const(v eval.Value, t *types.Type) Value { return Constants(nil).Const(v, t) }
+
+// Const is [Const], but uses and adds to what is remembered.
+func (c Constants) Const(v eval.Value, t *types.Type) Value {
 	if !v.Complete() {
 		panic("encode.Const: the value has unobserved parts, which need Fill")
 	}
-	return fill(v, nil, t)
+	return c.fill(v, nil, t)
 }
 
 // Fill is Const, but takes each Missing part from the same place in unknown.
-func Fill(v eval.Value, unknown Value, t *types.Type) Value { return fill(v, &unknown, t) }
+func Fill(v eval.Value, unknown Value, t *types.Type) Value {
+	return Constants(nil).fill(v, &unknown, t)
+}
 
-func fill(v eval.Value, unknown *Value, t *types.Type) Value {
+func (c Constants) fill(v eval.Value, unknown *Value, t *types.Type) Value {
 	switch {
 	case v.IsMissing() && unknown == nil:
 		return FromLeaves(appendLeaves(nil, nil, t), t)
 	case v.IsMissing():
 		return *unknown
 	case isOneLeaf(t) && v.Complete():
-		return Boxed(constant(v, t))
+		return Boxed(c.term(v, t))
 	case isProduct(t):
 		if unknown != nil {
 			unknown = new(open(*unknown))
@@ -182,14 +187,14 @@ func fill(v eval.Value, unknown *Value, t *types.Type) Value {
 			if unknown != nil {
 				part = &unknown.parts[i]
 			}
-			parts[i] = fill(v.Part(i), part, member.Type)
+			parts[i] = c.fill(v.Part(i), part, member.Type)
 		}
 		return Value{parts: parts}
 	case t.Members()[v.Tag()].Type != nil:
 		if unknown != nil {
 			unknown = payloadOf(*unknown, v.Tag())
 		}
-		return variant(v.Tag(), new(fill(v.Payload(), unknown, t.Members()[v.Tag()].Type)))
+		return variant(v.Tag(), new(c.fill(v.Payload(), unknown, t.Members()[v.Tag()].Type)))
 	}
 	return variant(v.Tag(), nil)
 }

@@ -93,7 +93,7 @@ func (f *Func) Call(args ...Value) (Value, error) {
 	s := scratches.Get().(*Scratch)
 	s.lasting = !f.scalar
 	v, err := s.Call(f, args...)
-	if err == nil { // or its stack may be huge
+	if err == nil || len(s.stack) <= maxArena { // a runaway recursion leaves a huge one
 		s.Release(Mark{})
 		scratches.Put(s)
 	}
