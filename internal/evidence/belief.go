@@ -106,14 +106,18 @@ func (m *matcher) beliefAfter(v verdict) belief {
 
 // pinned replaces each leaf that can have only one value by that value.
 func (m *matcher) pinned(leaves []*smt.Term, facts *smt.Term) []*smt.Term {
-	if !slices.ContainsFunc(leaves, func(leaf *smt.Term) bool { return !leaf.IsConst() }) {
+	varies, inDoubt := make([]bool, len(leaves)), false
+	for i, leaf := range leaves {
+		varies[i] = isOpenMap(leaf, facts)
+		inDoubt = inDoubt || !varies[i] && !leaf.IsConst()
+	}
+	if !inDoubt {
 		return leaves
 	}
 	first := m.check(facts)
 	if first.Status != smt.Sat {
 		return leaves
 	}
-	varies := make([]bool, len(leaves))
 	for i, leaf := range leaves {
 		if leaf.IsConst() || varies[i] {
 			continue
@@ -128,6 +132,19 @@ func (m *matcher) pinned(leaves []*smt.Term, facts *smt.Term) []*smt.Term {
 		}
 	}
 	return leaves
+}
+
+// isOpenMap reports whether a leaf is an unknown map with endless keys, which no fact says is equal to another.
+// It has endless values, but Z3 is slow to find even two.
+func isOpenMap(leaf, facts *smt.Term) bool {
+	for leaf.Op() == smt.OpStore {
+		leaf = leaf.Args()[0]
+	}
+	open := leaf.IsVar() && leaf.Sort().IsMap() && encode.TypeOf(leaf.Sort()).Key().Count() == 0
+	if open {
+		smt.Walk(func(t *smt.Term) { open = open && (t.Op() != smt.OpEq || t.Args()[0].Sort() != leaf.Sort()) }, facts)
+	}
+	return open
 }
 
 // relevantFacts drops the facts that have nothing to do with the leaves, which is safe since they
@@ -171,6 +188,9 @@ func connected(terms, roots []*smt.Term) []int {
 func (m *matcher) listStates(b belief, step int) belief {
 	terms, listed, facts := b.terms(), b.terms(), smt.False
 	tied := connected(terms, []*smt.Term{b.facts})
+	if slices.ContainsFunc(tied, func(i int) bool { return isOpenMap(terms[i], b.facts) }) {
+		return b
+	}
 	fresh := system.Copy(slices.Concat(m.sys.StateVars, terms[len(b.leaves):]), strconv.Itoa(step)+" listed")
 	rest := b.facts
 	for range maxStates + 1 {

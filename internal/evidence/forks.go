@@ -13,6 +13,9 @@ import (
 // maxForks is the most states that a run of a stream is followed through one by one.
 const maxForks = 512
 
+// Those states are filed by so many bytes of their keys. A whole key would cost as much as a large map.
+const forkKeyLength = 256
+
 // listsForks reports whether a run that may be in several states keeps a list of them, and not a formula.
 // That spares the solver, but leaves no way back to assumed values, and has no room for ids that are not paired.
 func (m *matcher) listsForks() bool { return m.streaming && !m.hasIDs }
@@ -50,7 +53,7 @@ func (w *worker) followForks(q question) (v verdict, matched bool) {
 	case q.given.Complete():
 		states = []eval.Value{q.given}
 	}
-	allowed, agreed, reached := map[int]int{}, []int(nil), map[string]bool{}
+	allowed, agreed, reached := map[int]int{}, []int(nil), map[string][]eval.Value{}
 	for _, state := range states {
 		in := system.Input{State: state, Action: q.when}
 		firings, err := w.fire(in)
@@ -72,8 +75,9 @@ func (w *worker) followForks(q question) (v verdict, matched bool) {
 				continue
 			}
 			v.example, agreed = step.example, append(agreed, f.scenario.Index)
-			if w.json = eval.AppendKey(w.json[:0], f.State); !reached[string(w.json)] {
-				reached[string(w.json)], v.ends = true, append(v.ends, f.State)
+			w.json = eval.AppendKeyStart(w.json[:0], f.State, forkKeyLength)
+			if alike := reached[string(w.json)]; !slices.ContainsFunc(alike, func(end eval.Value) bool { return eval.Equal(end, f.State) }) {
+				reached[string(w.json)], v.ends = append(alike, f.State), append(v.ends, f.State)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package iml_test
 import (
 	"bytes"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -34,7 +35,7 @@ func (s plainSet) value(t *types.Type) eval.Value {
 }
 
 func randomSet(random *rand.Rand, keys int) plainSet {
-	s, density, others := plainSet{}, random.Float64()*random.Float64(), random.IntN(2) == 0
+	s, density, others := plainSet{}, math.Pow(random.Float64(), 3), random.IntN(2) == 0
 	for key := range keys + 1 {
 		s[key] = others != (key < keys && random.Float64() < density)
 	}
@@ -56,6 +57,7 @@ func TestLargeSetsAgreeWithGoMaps(t *testing.T) {
 		{compile(t, program, "Set.remove k a", params, set), func(a, _, k bool) bool { return a && !k }},
 		{compile(t, program, "Set.union a b", params, set), func(a, b, _ bool) bool { return a || b }},
 		{compile(t, program, "Set.diff a b", params, set), func(a, b, _ bool) bool { return a && !b }},
+		{compile(t, program, "Set.inter b a", params, set), func(a, b, _ bool) bool { return a && b }},
 		{compile(t, program, "Set.complement a", params, set), func(a, _, _ bool) bool { return !a }},
 	}
 	seeded.Check(t, func(t *rapid.T) {

@@ -85,10 +85,12 @@ func must[T any](t fatal, value T, err error) T {
 	return value
 }
 
-func analyze(t *testing.T) *analysis.Analysis {
+func analyze(t *testing.T) *analysis.Analysis { return analyzeText(t, tank) }
+
+func analyzeText(t *testing.T, text string) *analysis.Analysis {
 	solver := smt.NewSolver()
 	t.Cleanup(solver.Close)
-	a, err := analysis.Validate(system.Compile(spec.Parse(diag.NewSource("tank.spec", tank))), solver, analysis.Options{})
+	a, err := analysis.Validate(system.Compile(spec.Parse(diag.NewSource("tank.spec", text))), solver, analysis.Options{})
 	if err != nil || len(a.Valid) != len(a.Scenarios) {
 		t.Fatal(err, a.Scenarios)
 	}

@@ -296,18 +296,37 @@ func (b Bounds) find(subject *Term) (int, bool) {
 	return slices.BinarySearchFunc(b.limits, subject, func(l limit, t *Term) int { return byID(l.subject, t) })
 }
 
-// guess gives each bounded variable a value within its bounds.
+// guess gives a value within its bounds to each variable, and to each key of a variable map, that has some.
 func (b Bounds) guess() Model {
 	m := make(Model, len(b.limits))
+	var tables map[string][]*Term // by name: the variable, and then keys and values by turns
 	for _, l := range b.limits {
-		switch {
-		case !l.subject.IsVar() || l.subject.compound:
-		case l.subject.sort == StringSort:
-			texts, _ := l.values.texts()
-			m[l.subject.text] = texts[0]
-		default:
-			m[l.subject.text] = constant(l.subject.sort, l.values.pick())
+		switch t := l.subject; {
+		case t.IsVar() && !t.compound:
+			m[t.text] = l.pick()
+		case t.op == OpSelect && t.sort.IsScalar() && t.args[0].IsVar() && t.args[1].IsConst():
+			if tables == nil {
+				tables = map[string][]*Term{}
+			}
+			name := t.args[0].text
+			if tables[name] == nil {
+				tables[name] = []*Term{t.args[0]}
+			}
+			tables[name] = append(tables[name], t.args[1], l.pick())
 		}
 	}
+	for name, loose := range tables {
+		sort := loose[0].sort
+		loose[0] = sort.declaration().value.Zero()
+		m[name] = Table(sort, loose)
+	}
 	return m
+}
+
+func (l limit) pick() *Term {
+	if l.subject.sort == StringSort {
+		texts, _ := l.values.texts()
+		return texts[0]
+	}
+	return constant(l.subject.sort, l.values.pick())
 }

@@ -1,7 +1,6 @@
 package smt
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -100,7 +99,10 @@ func Eq(a, b *Term) *Term {
 	case b.IsFalse():
 		return Not(a)
 	case a.sort.isData() && (a.isBuilt() || b.isBuilt()):
-		if equal := cmp.Or(equalData(a, b), equalData(b, a)); equal != nil {
+		if equal := equalData(a, b); equal != nil {
+			return equal
+		}
+		if equal := equalData(b, a); equal != nil {
 			return equal
 		}
 	case !b.IsConst():

@@ -185,6 +185,10 @@ func (e *encoder) collection(x *ir.Primitive, args []Value) Value {
 		term = smt.Default(first)
 	case ir.Union:
 		term = smt.Union(first, args[1].term)
+	case ir.Intersection:
+		term = smt.Complement(smt.Union(smt.Complement(first), smt.Complement(args[1].term)))
+	case ir.Difference:
+		term = smt.Complement(smt.Union(smt.Complement(first), args[1].term))
 	default:
 		term = smt.Complement(first)
 	}

@@ -129,15 +129,19 @@ func collection(e *ir.Primitive, args []code) code {
 		return func(t *thread) Value { return first(t).cell(0, otherwise) }
 	}
 	keys := keysOf(result)
-	switch e.Op {
+	switch op := setOps[e.Op]; e.Op {
 	case ir.MapAdd:
 		return func(t *thread) Value {
 			return t.put(&keys, first(t), t.comparable(args[1](t)), t.comparable(last(t)), 0)
 		}
-	case ir.Union:
-		return func(t *thread) Value { return t.union(&keys, first(t), last(t), 0) }
+	case ir.Complement:
+		return func(t *thread) Value {
+			set := first(t)
+			return t.combine(&keys, op, set, set, 0)
+		}
+	default:
+		return func(t *thread) Value { return t.combine(&keys, op, first(t), last(t), 0) }
 	}
-	return func(t *thread) Value { return t.complement(&keys, first(t)) }
 }
 
 // cell returns the head or the tail of a list.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/specloom/specloom/internal/iml/ir"
 	"github.com/specloom/specloom/internal/iml/types"
 	"github.com/specloom/specloom/internal/sparse"
 )
@@ -143,37 +144,36 @@ func (t *thread) put(keys *keySet, m, key, value Value, depth int) Value {
 	return t.join(parts)
 }
 
-func (v Value) isEmptySet() bool { return v.entryCount() == 0 && !v.Default().Bool() }
+// A setOp says whether a key is in the result, from whether it is in each operand.
+type setOp func(inA, inB bool) bool
 
-func (t *thread) union(keys *keySet, a, b Value, depth int) Value {
+var setOps = map[ir.Op]setOp{
+	ir.Union:        func(a, b bool) bool { return a || b },
+	ir.Intersection: func(a, b bool) bool { return a && b },
+	ir.Difference:   func(a, b bool) bool { return a && !b },
+	ir.Complement:   func(a, _ bool) bool { return !a },
+}
+
+// combine looks only into the parts in which both sets have a say, so a small set changes a large one quickly.
+func (t *thread) combine(keys *keySet, op setOp, a, b Value, depth int) Value {
+	inA, inB := a.Default().Bool(), b.Default().Bool()
 	switch {
-	case a.isEmptySet():
-		return b
-	case b.isEmptySet():
+	case b.entryCount() == 0 && op(true, inB) == op(false, inB), a.entryCount() == 0 && op(inA, true) == op(inA, false):
+		return t.tuple(Bool(op(inA, inB)))
+	case b.entryCount() == 0 && op(true, inB):
 		return a
+	case a.entryCount() == 0 && op(inA, true):
+		return b
 	}
 	t.spend(len(a.ref.parts) + len(b.ref.parts))
-	or := func(x, y Value) Value { return Bool(x.Bool() || y.Bool()) }
 	if !a.isFork() && !b.isFork() {
-		t.table = keys.Combine(t.table, a.ref.parts, b.ref.parts, or)
+		t.table = keys.Combine(t.table, a.ref.parts, b.ref.parts, func(x, y Value) Value { return Bool(op(x.Bool(), y.Bool())) })
 		return t.mapOf(keys, t.table, depth)
 	}
 	parts, others := t.divide(keys, a, depth), t.divide(keys, b, depth)
-	parts[0] = or(parts[0], others[0])
+	parts[0] = Bool(op(inA, inB))
 	for i := 1; i < len(parts); i++ {
-		parts[i] = t.union(keys, parts[i], others[i], depth+1)
-	}
-	return t.join(parts)
-}
-
-func (t *thread) complement(keys *keySet, m Value) Value {
-	if t.spend(len(m.ref.parts)); !m.isFork() {
-		t.table = keys.Combine(t.table, m.ref.parts, m.ref.parts, func(x, _ Value) Value { return Bool(!x.Bool()) })
-		return t.tuple(t.table...)
-	}
-	parts := fork{Bool(!m.Default().Bool())}
-	for i := 1; i < len(parts); i++ {
-		parts[i] = t.complement(keys, m.ref.parts[i])
+		parts[i] = t.combine(keys, op, parts[i], others[i], depth+1)
 	}
 	return t.join(parts)
 }

@@ -10,6 +10,7 @@ package eval
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/specloom/specloom/internal/num"
@@ -162,7 +163,7 @@ func Equal(a, b Value) bool {
 	case a.ref == nil || b.ref == nil:
 		return false
 	}
-	return a.ref.text == b.ref.text && slices.EqualFunc(a.ref.parts, b.ref.parts, Equal)
+	return a.ref.size == b.ref.size && a.ref.text == b.ref.text && slices.EqualFunc(a.ref.parts, b.ref.parts, Equal)
 }
 
 // The flags that begin the key of a value.
@@ -176,7 +177,10 @@ const (
 
 // AppendKey appends bytes that are the same for two values of one type exactly when they are Equal.
 // No key is the beginning of another, so keys may be joined.
-func AppendKey(buf []byte, v Value) []byte {
+func AppendKey(buf []byte, v Value) []byte { return AppendKeyStart(buf, v, math.MaxInt) }
+
+// AppendKeyStart is AppendKey, but takes no further part once buf has this length.
+func AppendKeyStart(buf []byte, v Value, length int) []byte {
 	flags := len(buf)
 	buf = append(buf, 0)
 	switch above, below := v.n.Fraction(); below {
@@ -199,8 +203,8 @@ func AppendKey(buf []byte, v Value) []byte {
 	default:
 		buf[flags] |= partsKey
 		buf = binary.AppendUvarint(buf, uint64(len(v.ref.parts))) // the type does not say it of a map
-		for _, part := range v.ref.parts {
-			buf = AppendKey(buf, part)
+		for i := 0; i < len(v.ref.parts) && len(buf) < length; i++ {
+			buf = AppendKeyStart(buf, v.ref.parts[i], length)
 		}
 	}
 	return buf

@@ -42,6 +42,8 @@ const (
 	MapGet // the map, then a key
 	MapDefault
 	Union
+	Intersection
+	Difference
 	Complement
 )
 

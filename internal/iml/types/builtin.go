@@ -131,6 +131,8 @@ func builtins() (public, private *namespace) {
 	define("map_get", operation(ir.MapGet), table, data, other)
 	defineTyped("map_default", ir.MapDefault, table, other)
 	defineTyped("set_union", ir.Union, set, set, set)
+	defineTyped("set_inter", ir.Intersection, set, set, set)
+	defineTyped("set_diff", ir.Difference, set, set, set)
 	defineTyped("set_complement", ir.Complement, set, set)
 	return public, private
 }
