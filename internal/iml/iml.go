@@ -80,7 +80,8 @@ func Load(src *diag.Source) (*Program, []*diag.Diagnostic) {
 	if errs != nil {
 		return nil, errs
 	}
-	p := &Program{Notes: file.Notes, Imported: file.Imported, file: file, globals: new(eval.Globals), symbolic: new(encode.Globals)}
+	p := &Program{Notes: file.Notes, Imported: file.Imported, file: file, globals: new(eval.Globals)}
+	p.symbolic = &encode.Globals{Evaluated: p.globals}
 	if err := p.globals.Define(file.Globals); err != nil {
 		return nil, []*diag.Diagnostic{err}
 	}

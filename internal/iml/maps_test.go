@@ -15,6 +15,7 @@ import (
 	"github.com/specloom/specloom/internal/iml/types"
 	"github.com/specloom/specloom/internal/num"
 	"github.com/specloom/specloom/internal/seeded"
+	"github.com/specloom/specloom/internal/smt"
 )
 
 // A plainSet says of each number up to some bound whether it is a member. Its last key stands for all the others.
@@ -94,5 +95,17 @@ func TestAMapIsFilledAndEmptiedKeyByKey(t *testing.T) {
 		&& fill (fun _ -> 0) (20 -- 10000) full = fill (fun k -> k + 1) (List.rev (0 -- 20)) (Map.const 0)`
 	if !call(t, compile(t, program, text, nil, types.Bool)).Bool() {
 		t.Error("the maps differ")
+	}
+}
+
+func TestTheSolverGetsALongTableAsOneConstant(t *testing.T) {
+	program := load(t, `let triple = Map.of_list ~default:0 (List.map (fun k -> k, 3 * k) (0 -- 1500))
+		let broken = Map.const (1 / 0)`)
+	encoding, err := compile(t, program, "Map.get 1499 triple", nil, types.Int).Encoding(nil)
+	if err != nil || encoding.Value.Term().ID() != smt.Int(num.Int(3*1499)).ID() {
+		t.Errorf("the key is not looked up: %v", err)
+	}
+	if encoding, _ = compile(t, program, "Map.get 1 broken", nil, types.Int).Encoding(nil); len(encoding.Hazards) != 1 {
+		t.Errorf("a division by zero gives %d warnings", len(encoding.Hazards))
 	}
 }

@@ -119,10 +119,7 @@ func selectShared(m, key *Term, done map[ID]*Term) *Term {
 	case m.IsConst() && key.IsConst():
 		value = m.sort.keys().Get(m.args, key)
 	case m.IsConst():
-		value = m.args[0]
-		for k, v := range sparse.Entries(m.args) {
-			value = Ite(Eq(key, k), v, value)
-		}
+		value = selectConstant(m, key)
 	case m.op == OpFilled:
 		value = m.args[0]
 	case m.op == OpStore:
@@ -136,6 +133,23 @@ func selectShared(m, key *Term, done map[ID]*Term) *Term {
 	}
 	done[m.id] = value
 	return value
+}
+
+// selectConstant has one branch for each value, so that a set becomes one disjunction.
+func selectConstant(m, key *Term) *Term {
+	var values []*Term
+	tests := map[ID][]*Term{}
+	for k, v := range sparse.Entries(m.args) {
+		if tests[v.id] == nil {
+			values = append(values, v)
+		}
+		tests[v.id] = append(tests[v.id], Eq(key, k))
+	}
+	chosen := m.args[0]
+	for _, v := range values {
+		chosen = Ite(Or(tests[v.id]...), v, chosen)
+	}
+	return chosen
 }
 
 // Default returns the value that a map has for almost all keys, of which there must be too many to count.

@@ -4,12 +4,16 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/iml/ir"
+	"github.com/specloom/specloom/internal/iml/types"
 )
 
 // Globals holds what the encodings of one program share: its top-level values, and the solver's functions for its
-// recursions. It is safe for concurrent use, and its zero value is ready.
+// recursions. It is safe for concurrent use.
 type Globals struct {
+	Evaluated *eval.Globals
+
 	values      sync.Map // *ir.Global → *global
 	definitions sync.Map // the shape of a call → a *definition that is finished
 }
@@ -69,7 +73,9 @@ func (e *encoder) global(x *ir.Global) Value {
 	known, ok := e.shared.values.Load(x)
 	if !ok {
 		g := &global{}
-		g.findings = e.outside(func() { g.value = e.apply(&closure{lambda: x.Value}, nil) })
+		if g.value, ok = e.shared.table(x); !ok {
+			g.findings = e.outside(func() { g.value = e.apply(&closure{lambda: x.Value}, nil) })
+		}
 		known, _ = e.shared.values.LoadOrStore(x, g)
 	}
 	g := known.(*global)
@@ -81,6 +87,19 @@ func (e *encoder) global(x *ir.Global) Value {
 		return Value{function: &whole{source: x, meaning: g.value.function}}
 	}
 	return g.value
+}
+
+// table takes a constant map from the evaluator. Building it here would copy it for each key.
+func (g *Globals) table(x *ir.Global) (Value, bool) {
+	t, _ := x.Type.(*types.Type)
+	if t == nil || t.Kind() != types.MapKind || mayWarn(x) {
+		return Value{}, false
+	}
+	v, ok := g.Evaluated.Value(x)
+	if !ok {
+		return Value{}, false
+	}
+	return Const(v, t), true
 }
 
 // outside runs something apart from the present path and any outline, and returns what it finds.

@@ -1,7 +1,10 @@
 package encode
 
 import (
+	"slices"
+
 	"github.com/specloom/specloom/internal/diag"
+	"github.com/specloom/specloom/internal/iml/ir"
 	"github.com/specloom/specloom/internal/smt"
 )
 
@@ -69,4 +72,25 @@ func (h hazards) list() []Hazard {
 		h.found[i].When = smt.Or(h.when[hazard.Span]...)
 	}
 	return h.found
+}
+
+// mayWarn reports whether a definition, or one that it uses, has an operation that can be a hazard.
+func mayWarn(definition *ir.Global) (found bool) {
+	seen := map[*ir.Global]bool{}
+	var search func(ir.Expr) ir.Expr
+	search = func(e ir.Expr) ir.Expr {
+		switch e := e.(type) {
+		case *ir.Primitive:
+			found = found || slices.Contains([]ir.Op{ir.Divide, ir.Quotient, ir.Modulo, ir.Head, ir.Tail}, e.Op)
+		case *ir.Global:
+			if !seen[e] {
+				seen[e] = true
+				search(e.Value)
+			}
+		}
+		ir.MapParts(e, search)
+		return e
+	}
+	search(definition)
+	return found
 }

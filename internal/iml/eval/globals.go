@@ -34,6 +34,12 @@ func (g *Globals) Define(definitions []*ir.Global) *diag.Diagnostic {
 	return nil
 }
 
+// Value returns that of a definition, if it has one that is not too large to go through.
+func (g *Globals) Value(definition *ir.Global) (Value, bool) {
+	found := g.valueOf(definition, nil)
+	return found.value, found.failure == nil && (found.value.ref == nil || found.value.ref.size < maxSize)
+}
+
 // isFunction reports whether an expression only makes a closure, which cannot fail.
 func isFunction(e ir.Expr) bool {
 	switch e := e.(type) {
