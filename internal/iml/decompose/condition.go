@@ -3,23 +3,21 @@ package decompose
 import (
 	"slices"
 
-	"github.com/bits-and-blooms/bitset"
-
-	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/smt"
 )
 
-// undecided returns the atoms of the outermost conditions in what is left to compute. A bool is itself a condition.
+// undecided returns the atoms of the outermost conditions in what is left to compute. A bool is itself a condition, and so is a fold.
 func (o order) undecided(term *smt.Term) []*smt.Term {
 	if term.Sort() == smt.BoolSort {
 		return atomsOf(term)
 	}
-	if atoms := atomsOf(conditionsIn(term)...); atoms != nil {
+	atoms := atomsOf(conditionsIn(term)...)
+	if slices.ContainsFunc(atoms, func(atom *smt.Term) bool { return !isFold(atom) }) {
 		return atoms
 	}
 	// A choice between flags leaves no if-then-else in a term, but only a formula for each.
 	flags, onlyFlags := computedFlags(term)
-	return slices.DeleteFunc(atomsOf(flags...), func(atom *smt.Term) bool { return !onlyFlags && o[atom.ID()] == 0 })
+	return append(atoms, slices.DeleteFunc(atomsOf(flags...), func(atom *smt.Term) bool { return !onlyFlags && o[atom.ID()] == 0 })...)
 }
 
 // computedFlags returns the bools in data that are not just copied or flipped, and whether the data has only bools.
@@ -54,6 +52,8 @@ func conditionsIn(t *smt.Term) (conditions []*smt.Term) {
 	walk = func(t *smt.Term) {
 		switch {
 		case seen[t.ID()] || t.IsConst() || t.Op() == smt.OpCall:
+		case isFold(t):
+			conditions = append(conditions, t)
 		case t.Op() == smt.OpIte:
 			conditions = append(conditions, t.Args()[0])
 		default:
@@ -81,7 +81,7 @@ func atomsOf(formulas ...*smt.Term) (atoms []*smt.Term) {
 				walk(f.Args()[:1])
 			} else if op == smt.OpNot || op == smt.OpAnd || op == smt.OpOr {
 				walk(f.Args())
-			} else if inner := conditionsIn(f); inner != nil {
+			} else if inner := conditionsIn(f); inner != nil && !isFold(f) {
 				walk(inner)
 			} else {
 				atoms = append(atoms, f)
@@ -125,60 +125,10 @@ func tested(formula *smt.Term) *smt.Term {
 	return formula.Args()[0]
 }
 
-// constructors returns the one that each value has on a path, where that is known.
-func constructors(path []literal) map[smt.ID]int {
-	known, left := map[smt.ID]int{}, map[smt.ID]*bitset.BitSet{}
-	for _, l := range path {
-		subject := tested(l.formula)
-		if subject == nil {
-			continue
-		}
-		id, tag := subject.ID(), atomOf(l.formula).Tag()
-		if l.formula.Op() != smt.OpNot {
-			known[id] = tag
-			continue
-		}
-		if left[id] == nil {
-			left[id] = bitset.New(uint(len(encode.TypeOf(subject.Sort()).Members()))).SetAll()
-		}
-		if left[id].Clear(uint(tag)).Count() == 1 {
-			last, _ := left[id].NextSet(0)
-			known[id] = int(last)
-		}
+// areAlternatives reports whether two atoms test one subject, each for a single constructor, number or string.
+func areAlternatives(x, y *smt.Term) bool {
+	isPoint := func(t *smt.Term) bool {
+		return t.Op() == smt.OpIs || t.Op() == smt.OpEq && t.Args()[1].IsConst() && t.Args()[1].Sort().IsScalar()
 	}
-	return known
-}
-
-// tidy returns few formulas that say what a path does: a constructor for those that it rules out, and no bound
-// that a tighter one implies.
-func tidy(path []literal) (formulas []*smt.Term) {
-	known, seen := constructors(path), map[smt.ID]bool{}
-	for _, l := range path {
-		formula := l.formula
-		if subject := tested(formula); subject != nil {
-			if tag, ok := known[subject.ID()]; ok {
-				formula = smt.Is(subject, tag)
-			}
-		}
-		if l.stated && !seen[formula.ID()] {
-			formulas, seen[formula.ID()] = append(formulas, formula), true
-		}
-	}
-	return withoutImplied(formulas)
-}
-
-// withoutImplied drops, from first to last, each formula that follows from the bounds of those that are left.
-func withoutImplied(formulas []*smt.Term) (kept []*smt.Term) {
-	from := make([]smt.Bounds, len(formulas)+1) // of the formulas from each on
-	from[len(formulas)] = smt.True.Bounds()
-	for i, formula := range slices.Backward(formulas) {
-		from[i] = formula.Bounds().Meet(from[i+1])
-	}
-	before := smt.True.Bounds()
-	for i, formula := range formulas {
-		if !smt.Not(formula).Bounds().Meet(from[i+1]).Meet(before).Empty() {
-			kept, before = append(kept, formula), before.Meet(formula.Bounds())
-		}
-	}
-	return kept
+	return isPoint(x) && isPoint(y) && x.Args()[0].ID() == y.Args()[0].ID()
 }

@@ -3,6 +3,7 @@
 // The function is encoded once, as a single term. The search takes the first condition that the term still depends on,
 // assumes it true and then false, and goes on with what is left, until no condition is. A side that cannot happen
 // is dropped, so the regions are disjoint, none is empty, and together they are all the arguments.
+// A split costs little however long the function is, since only the next case of a long chain is in view: see chain.go.
 //
 // Constraints and results are written back as IML. They are compiled against the program, and each witness is
 // replayed through that text as well as through the function, so what is shown is what was checked.
@@ -87,14 +88,16 @@ func (s *search) splitAll() (leaves []branch, err error) {
 		return nil, err
 	}
 	s.order = newOrder(atomsOf(s.outline.Conditions...))
-	root := branch{term: result, bounds: s.flat.Apply(assumed).Bounds()}
+	root := branch{flat: s.flat.Apply(assumed).Bounds()}
+	root.term, s.folds = fold(result, s.order)
 	for _, conjunct := range s.order.sort(assumed.Conjuncts()) {
 		root.path = append(root.path, literal{conjunct, s.flat.Apply(conjunct), true})
 	}
 	if root.example = s.solver.Check(s.flat.Apply(assumed)); root.example.Status == smt.Unsat {
 		return nil, nil
 	}
-	return s.split(root), nil
+	s.split(root)
+	return s.leaves, nil
 }
 
 func (s *search) write(leaves []branch) (*Decomposition, error) {
@@ -113,11 +116,13 @@ type search struct {
 	solver   *smt.Solver
 	outline  encode.Outline
 	order    order
+	folds    *folds
 	unknowns []encode.Value
 	flat     *smt.Substitution // from the terms that are shown to those that the solver is quickest on
 	compiled map[string]*iml.Func
 	hidden   map[string]bool // what Program.Hides has said
-	leaves   int
+	leaves   []branch
+	reached  int  // leaves, with those that were then merged
 	cut      bool // at maxRegions
 	err      error
 }

@@ -9,91 +9,131 @@ import (
 
 // A branch is the arguments that satisfy a path, and what is left to compute on them.
 type branch struct {
-	term    *smt.Term
-	path    []literal
-	bounds  smt.Bounds // of the path, flat
-	example smt.Result
+	term        *smt.Term
+	path        []literal
+	shown, flat smt.Bounds // of the path
+	example     smt.Result
 }
 
-// A literal is a formula that holds on a path. One that is not stated follows from those before it.
-type literal struct {
-	formula *smt.Term
-	flat    *smt.Term // means the same on this path
-	stated  bool
-}
-
-// split returns the branches in which no condition is left.
-func (s *search) split(b branch) (leaves []branch) {
-	atoms := s.order.undecided(b.term)
-	switch {
-	case s.leaves == maxRegions:
+// split adds the branches in which no condition is left to the leaves.
+func (s *search) split(b branch) {
+	if s.reached == maxRegions {
 		s.cut = true
 		s.doubt(fmt.Sprintf("there are more than %d regions; put some of its functions in a `~basis`", maxRegions))
-		return nil
-	case len(atoms) == 0:
-		s.leaves++
-		return []branch{b}
+		return
 	}
-	atom := slices.MinFunc(atoms, s.order.compare)
-	flat := b.bounds.Simplifier().Apply(s.flat.Apply(atom))
-	sides := [2]literal{{formula: atom, flat: flat}, {formula: smt.Not(atom), flat: smt.Not(flat)}}
-	halves := [2]branch{s.narrowed(b, sides[0]), s.narrowed(b, sides[1])}
-	var found [2][]branch
-	for i, half := range halves {
-		if half.example.Status == smt.Unsat {
-			continue
+	cases, otherwise := s.casesOf(b)
+	if b.term = otherwise; cases == nil {
+		s.reached, s.leaves = s.reached+1, append(s.leaves, b)
+		return
+	}
+	sides, ruledOut := s.sidesOf(b, cases)
+	var single []side // the last sides, while each gives one leaf and all compute the same
+	for _, side := range sides {
+		before := len(s.leaves)
+		switch s.split(side.branch); {
+		case len(s.leaves) != before+1 || s.cut:
+			single = nil
+		case single != nil && s.leaves[before-1].term.ID() == s.leaves[before].term.ID():
+			single = append(single, side)
+		default:
+			single = append(single[:0], side)
 		}
-		if halves[1-i].example.Status == smt.Unsat {
-			half.path = append(slices.Clip(b.path), sides[i])
-		}
-		// All that the side plainly settles goes too: once `x = 1` holds, a long chain of other tests of x need not be gone through.
-		given := sides[i].formula.Bounds().Simplifier()
-		given.Replace(atom, smt.Bool(i == 0))
-		half.term = given.Apply(b.term)
-		found[i] = s.split(half)
 	}
-	if len(found[0]) == 1 && len(found[1]) == 1 && found[0][0].term.ID() == found[1][0].term.ID() && s.leaves < maxRegions {
-		b.term = found[0][0].term // the condition made no difference after all
-		return []branch{b}
+	if len(single) > 1 { // the tests between them made no difference after all
+		first := len(s.leaves) - len(single)
+		b.term = s.leaves[first].term
+		s.leaves = append(s.leaves[:first], s.narrowed(b, ruledOut[:single[0].passed]...))
 	}
-	return append(found[0], found[1]...)
 }
 
-// narrowed returns the part of a branch in which a literal holds too, and looks for an example of it.
-func (s *search) narrowed(b branch, l literal) branch {
-	b.path, b.bounds = stating(b.path, l), b.bounds.Meet(l.flat.Bounds())
-	if b.example.Status == smt.Sat && !l.flat.HasCalls() && b.example.Model.Eval(l.flat).IsTrue() {
+// An outcome is what is left to compute where a test holds.
+type outcome struct{ test, term *smt.Term }
+
+// casesOf returns the next test that a branch depends on, and those after it that try other values of the same subject.
+// Each excludes the others, so none needs a path that rules out those before it.
+func (s *search) casesOf(b branch) (cases []outcome, otherwise *smt.Term) {
+	failed := map[smt.ID]bool{}
+	for otherwise = b.term; ; {
+		atoms := s.order.undecided(otherwise)
+		if len(atoms) == 0 {
+			return cases, otherwise
+		}
+		switch atom := s.next(atoms, failed); {
+		case isFold(atom):
+			otherwise = s.folds.unfold(otherwise, atom, b.shown)
+		case failed[atom.ID()]:
+			otherwise = given(atom, false).Apply(otherwise)
+		case cases == nil || areAlternatives(cases[0].test, atom):
+			cases, failed[atom.ID()] = append(cases, outcome{atom, given(atom, true).Apply(otherwise)}), true
+			otherwise = given(atom, false).Apply(otherwise)
+		default:
+			return cases, otherwise
+		}
+	}
+}
+
+// next returns an atom that has failed already, or else the one that is first in the source.
+func (s *search) next(atoms []*smt.Term, failed map[smt.ID]bool) *smt.Term {
+	if i := slices.IndexFunc(atoms, func(atom *smt.Term) bool { return failed[atom.ID()] }); i >= 0 {
+		return atoms[i]
+	}
+	place := func(atom *smt.Term) int {
+		if isFold(atom) {
+			return 2*s.folds.chains[atom.ID()].place + 1 // after a test in the same place
+		}
+		return 2 * s.order[atom.ID()]
+	}
+	return slices.MinFunc(atoms, func(x, y *smt.Term) int { return place(x) - place(y) })
+}
+
+// given settles an atom, and all that plainly follows: once `x = 1` holds, other tests of x need not be gone through.
+func given(atom *smt.Term, holds bool) *smt.Substitution {
+	settled := smt.Eq(atom, smt.Bool(holds)).Bounds().Simplifier()
+	settled.Replace(atom, smt.Bool(holds))
+	return settled
+}
+
+// A side is a part of a branch, which is not known to be empty.
+type side struct {
+	branch
+	passed int // how many of the cases come before it
+}
+
+// sidesOf returns the part of a branch for each case, and for none; and the literal that rules out each case.
+func (s *search) sidesOf(b branch, cases []outcome) (sides []side, ruledOut []literal) {
+	simplifier := b.flat.Simplifier()
+	for i, c := range cases {
+		holds := literal{c.test, simplifier.Apply(s.flat.Apply(c.test)), true}
+		part := s.narrowed(b, holds)
+		possible := part.example.Status != smt.Unsat
+		if part.term = c.term; possible {
+			sides = append(sides, side{part, i})
+		}
+		ruledOut = append(ruledOut, holds.opposite(possible))
+	}
+	if rest := s.narrowed(b, ruledOut...); rest.example.Status != smt.Unsat {
+		return append(sides, side{rest, len(cases)}), ruledOut
+	}
+	if sides != nil { // the last is all that the others leave, so its test goes without saying
+		last := &sides[len(sides)-1]
+		last.path = stating(stating(b.path, ruledOut[:last.passed]...), ruledOut[last.passed].opposite(false))
+	}
+	return sides, ruledOut
+}
+
+// narrowed returns the part of a branch in which some literals hold too, and looks for an example of it.
+func (s *search) narrowed(b branch, literals ...literal) branch {
+	shown, flat := conjunctions(literals)
+	b.path, b.shown, b.flat = stating(b.path, literals...), b.shown.Meet(shown.Bounds()), b.flat.Meet(flat.Bounds())
+	if b.example.Status == smt.Sat && !flat.HasCalls() && b.example.Model.Eval(flat).IsTrue() {
 		return b
 	}
-	if model, plain := b.bounds.Example(); plain {
+	if model, plain := b.flat.Example(); plain {
 		b.example = smt.Result{Status: smt.Sat, Model: model}
 		return b
 	}
-	var all []*smt.Term
-	for _, l := range b.path {
-		all = append(all, l.flat)
-	}
-	b.example = s.solver.Check(all...)
+	_, flat = conjunctions(b.path)
+	b.example = s.solver.Check(flat)
 	return b
-}
-
-// stating adds a literal to a path, and drops those that it plainly implies. A constructor takes the place of those that were ruled out.
-func stating(path []literal, l literal) (kept []literal) {
-	l.stated = true
-	if negated := atomOf(l.formula); negated != l.formula && negated.Op() != smt.OpLe {
-		return append(slices.Clip(path), l) // ruling out one value seldom implies anything
-	}
-	bounds, flat, placed := l.formula.Bounds(), l.flat.Bounds(), false
-	for _, old := range path {
-		switch {
-		case !bounds.Implies(old.formula) || !flat.Implies(old.flat):
-			kept = append(kept, old)
-		case !placed && tested(l.formula) != nil:
-			kept, placed = append(kept, l), true
-		}
-	}
-	if !placed {
-		kept = append(kept, l)
-	}
-	return kept
 }
