@@ -135,3 +135,16 @@ func TestALongStepNeedsFewQuestions(t *testing.T) {
 		}
 	}
 }
+
+func TestARegionMayHaveMoreConstraintsThanAClause(t *testing.T) {
+	solver := smt.NewSolver()
+	defer solver.Close()
+	text := "let step s a = match a with"
+	for i := range spec.MaxClauseSize + 1 {
+		text += fmt.Sprintf(" | %d -> %d", 2*i, i%2)
+	}
+	d, err := From(diag.NewSource("test.iml", text+" | _ -> s"), "step", solver)
+	if err != nil || d.Verdict != analysis.Proved || d.Scenarios != spec.MaxClauseSize+2 {
+		t.Errorf("got %+v and %v", d, err)
+	}
+}

@@ -29,6 +29,7 @@ type writer struct {
 
 	byFormula   map[smt.ID]predicate
 	byVariables map[smt.ID][]predicate
+	byExtent    map[smt.Extent][]predicate
 	transitions map[smt.ID]string // names, by effect
 }
 
@@ -41,8 +42,11 @@ type predicate struct {
 // write returns the additions of the predicates, transitions and scenarios for the regions.
 func (st *step) write(regions []decompose.Region, solver *smt.Solver) ([]change.Change, error) {
 	w := &writer{step: st, solver: solver, names: names{}, transitions: map[smt.ID]string{smt.Fingerprint(st.sys.StateVars...): ""}}
-	w.byFormula, w.byVariables = map[smt.ID]predicate{}, map[smt.ID][]predicate{}
+	w.byFormula, w.byVariables, w.byExtent = map[smt.ID]predicate{}, map[smt.ID][]predicate{}, map[smt.Extent][]predicate{}
 	regions = st.byRefusal(regions)
+	for i := range regions {
+		regions[i].Constraints = fitClause(regions[i].Constraints)
+	}
 	if err := w.compilePieces(regions); err != nil {
 		return nil, err
 	}
@@ -73,6 +77,18 @@ func (st *step) byRefusal(regions []decompose.Region) (split []decompose.Region)
 		split = append(split, half(test, accepted), half("not ("+test+")", refused))
 	}
 	return split
+}
+
+// fitClause joins constraints in groups, if they are too many for a clause of a scenario.
+func fitClause(constraints []string) (joined []string) {
+	const groupSize = 100
+	if len(constraints) <= spec.MaxClauseSize {
+		return constraints
+	}
+	for group := range slices.Chunk(constraints, groupSize) {
+		joined = append(joined, "("+strings.Join(group, ") && (")+")")
+	}
+	return joined
 }
 
 func (st *step) refuses(region decompose.Region) bool {
@@ -178,9 +194,13 @@ func (w *writer) refer(l system.Literal, matches *smt.Term) (*system.Predicate, 
 	}
 	plain, vars := matches.Bounds().Simplifier().Apply(formula), smt.Fingerprint(formula.Vars()...)
 	opposite := extentOf(smt.Not(plain))
-	for _, p := range w.byVariables[vars] {
-		// Two tests of one term are opposite only if they turn at the same values.
-		if plainlyNot := p.extent.Subject == opposite.Subject && p.extent != opposite; !plainlyNot && w.areOpposite(p.Formula, formula, matches) {
+	// Two tests of one term are opposite only if they turn at the same values.
+	candidates := slices.DeleteFunc(latest(w.byVariables[vars]), func(p predicate) bool { return p.extent.Subject == opposite.Subject && p.extent != opposite })
+	if opposite != (smt.Extent{}) {
+		candidates = append(latest(w.byExtent[opposite]), candidates...)
+	}
+	for _, p := range candidates {
+		if w.areOpposite(p.Formula, formula, matches) {
 			return p.Predicate, spec.Ref{Name: p.name, Negated: !l.Negated}
 		}
 	}
@@ -191,7 +211,14 @@ func (w *writer) refer(l system.Literal, matches *smt.Term) (*system.Predicate, 
 	}
 	p := predicate{l.Predicate, add.PredName, extentOf(plain)}
 	w.forms, w.byFormula[formula.ID()], w.byVariables[vars] = append(w.forms, add), p, append(w.byVariables[vars], p)
+	w.byExtent[p.extent] = append(w.byExtent[p.extent], p)
 	return l.Predicate, spec.Ref{Name: add.PredName, Negated: l.Negated}
+}
+
+// latest returns a copy of the last few. Only the solver can tell opposites, and one that is missed costs just a spare predicate.
+func latest(predicates []predicate) []predicate {
+	const few = 6
+	return slices.Clone(predicates[max(0, len(predicates)-few):])
 }
 
 // extentOf returns that of a formula which bounds just one term, and otherwise the zero value.

@@ -60,8 +60,8 @@ func (f *draft) editedClause(i int, value change.Value) ([]Ref, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(edit.Add)+len(edit.Remove) > maxClauseSize {
-		return nil, diag.Errorf("`%s` is given more than %d parts", clauseWords[i], maxClauseSize).Hintf(clauseSizeHint)
+	if len(edit.Add)+len(edit.Remove) > MaxClauseSize {
+		return nil, diag.Errorf("`%s` is given more than %d parts", clauseWords[i], MaxClauseSize).Hintf(clauseSizeHint)
 	}
 	var refs []Ref
 	if !edit.Replace {

@@ -41,7 +41,7 @@ func applyToBank(text string) (*Spec, error) {
 }
 
 func TestLimitsOfClausesAndBatches(t *testing.T) {
-	names := strings.Repeat("p,", maxClauseSize+1)
+	names := strings.Repeat("p,", MaxClauseSize+1)
 	if errs := parse("scenario x when " + names).Scenarios[0].Errors; len(errs) != 1 || !strings.Contains(errs[0].Message, "more than 1000") {
 		t.Errorf("got %v", errs)
 	}

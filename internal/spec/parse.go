@@ -15,11 +15,11 @@ const unnamed = "(unnamed)"
 // the whole rest of the file. The base is invalid from the first one on.
 const maxUnclosed = 16
 
-// The most forms in a file, and names or expressions in a clause.
-const (
-	maxForms      = 200_000
-	maxClauseSize = 1000
-)
+// maxForms is the most in a file.
+const maxForms = 200_000
+
+// MaxClauseSize is the most names or expressions in a clause.
+const MaxClauseSize = 1000
 
 // Parse reads a spec file. It never fails: faults are recorded on the forms that have them.
 // A file that cannot be read at all has no forms, and its base has the Refusal.

@@ -148,8 +148,8 @@ func (p *scenarioParser) nextClause() *diag.Diagnostic {
 		if d != nil {
 			return d
 		}
-		if refs = append(refs, ref); len(refs) > maxClauseSize {
-			return keyword.Errorf("this clause has more than %d parts", maxClauseSize).Hintf(clauseSizeHint)
+		if refs = append(refs, ref); len(refs) > MaxClauseSize {
+			return keyword.Errorf("this clause has more than %d parts", MaxClauseSize).Hintf(clauseSizeHint)
 		}
 	}
 	if len(refs) == 0 {

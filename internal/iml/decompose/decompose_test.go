@@ -119,6 +119,7 @@ func TestNamed(t *testing.T) {
 const base = `
 type kind = Plain | Sized of int | Pair of { low : bool; high : int } | Both of bool * kind option
 type state = { n : int; kind : kind }
+type wide = W0 | W1 | W2 | W3 | W4 | W5 | W6 | W7 | W8 | W9 | W10 | W11 | W12 | W13 | W14 | W15 | W16 of int
 let half x = if x > 0 then x / 2 else 0
 let weight = function Sized n -> n | Pair p -> p.high | _ -> 1
 let sum l = let rec go acc = function [] -> acc | x :: rest -> go (acc + x) rest in go 0 l
@@ -161,46 +162,77 @@ func TestRegionsAgreeWithBruteForce(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		options := rapid.SampledFrom([]string{"", "~basis:[[%id half]; [%id weight]]", "~assuming:[%id sane]"}).Draw(t, "options")
 		body := drawExpr(t, rapid.SampledFrom([]byte("ibksp")).Draw(t, "result"), 3)
-		program, d := regionsOf(t, solver, fmt.Sprintf("%slet f (s : state) (x : int) (l : int list) = %s [@@decomp top %s ()]", base, body, options))
-		compile := func(text string, params []iml.Param, result *types.Type) func(...eval.Value) eval.Value {
-			f, errs := program.Compile(diag.NewSource("", text).Whole(), params, result)
-			if errs != nil {
-				t.Fatalf("%s: %v", text, errs)
-			}
-			return func(args ...eval.Value) eval.Value {
-				v, err := f.Call(args...)
-				if err != nil {
-					t.Fatalf("%s: %v", text, err)
-				}
-				return v
-			}
-		}
-		var tests, results []func(...eval.Value) eval.Value
-		for _, r := range d.Regions {
-			tests = append(tests, compile("("+strings.Join(append(slices.Clip(r.Constraints), "true"), ") && (")+")", d.Params, types.Bool))
-			results = append(results, compile(r.Result, d.Params, d.Result))
-			if r.Witness == nil && d.Doubt == "" {
-				t.Fatalf("%s\n%v has no witness", body, r.Constraints)
-			}
-		}
-		f, sane := compile("f s x l", d.Params, d.Result), compile("sane s x l", d.Params, types.Bool)
-		all, _ := compile(inputs, nil, nil)().Items()
-		for _, input := range all {
-			args, missing := []eval.Value{input.Part(0), input.Part(1), input.Part(2)}, 1
-			if strings.Contains(options, "sane") && !sane(args...).Bool() {
-				missing = 0
-			}
-			for i, holds := range tests {
-				if !holds(args...).Bool() {
-					continue
-				}
-				if missing--; !eval.Equal(results[i](args...), f(args...)) {
-					t.Fatalf("%s\nregion %d has the wrong result:\n%s", body, i, show(d))
-				}
-			}
-			if missing != 0 {
-				t.Fatalf("%s\nan input is in %d regions too few:\n%s", body, missing, show(d))
-			}
-		}
+		checkByBruteForce(t, solver, body, options)
 	})
+}
+
+// drawChain returns cases enough to be folded. In a test and a result, # is a small number.
+func drawChain(t *rapid.T) string {
+	fill := func(choices []string) string {
+		return strings.ReplaceAll(rapid.SampledFrom(choices).Draw(t, "form"), "#", fmt.Sprintf("(%d)", rapid.IntRange(-20, 20).Draw(t, "number")))
+	}
+	tests := rapid.SampledFrom([][]string{
+		{"x = #"}, {"x = #", "x = # && s.n > 0", "s.kind = Plain && x = #"}, {"x = #", "x > # && x < 3", "x < # - 20"}, {"x = # && s.n = 2", "x = 1 && s.n = #"},
+	}).Draw(t, "tests")
+	results := rapid.SampledFrom([][]string{
+		{"#", "0", "half s.n"}, {"true", "false", "s.n > 0"}, {"Plain", "Sized #"}, {"(#, true)", "(0, false)"}, {"(true, s.n > 0)", "(false, true)"}, {"W0", "W9", "W16 x", "W16 #"},
+	}).Draw(t, "results")
+	body := fill(results)
+	for range 40 {
+		if rapid.IntRange(0, 4).Draw(t, "nesting") == 4 {
+			body = fmt.Sprintf("if not (%s) then (%s) else %s", fill(tests), body, fill(results))
+		} else {
+			body = fmt.Sprintf("if %s then %s else %s", fill(tests), fill(results), body)
+		}
+	}
+	return fmt.Sprintf(rapid.SampledFrom([]string{"%s", "Some (%s)", "(%[1]s) = (let x = x + 1 in %[1]s)", "List.length ((%s) :: List.map (fun _ -> " + fill(results) + ") l)"}).Draw(t, "use"), body)
+}
+
+func TestLongChainsAgreeWithBruteForce(t *testing.T) {
+	solver := newSolver(t)
+	seeded.Check(t, func(t *rapid.T) { checkByBruteForce(t, solver, drawChain(t), "") })
+}
+
+func checkByBruteForce(t *rapid.T, solver *smt.Solver, body, options string) {
+	program, d := regionsOf(t, solver, fmt.Sprintf("%slet f (s : state) (x : int) (l : int list) = %s [@@decomp top %s ()]", base, body, options))
+	compile := func(text string, params []iml.Param, result *types.Type) func(...eval.Value) eval.Value {
+		f, errs := program.Compile(diag.NewSource("", text).Whole(), params, result)
+		if errs != nil {
+			t.Fatalf("%s: %v", text, errs)
+		}
+		return func(args ...eval.Value) eval.Value {
+			v, err := f.Call(args...)
+			if err != nil {
+				t.Fatalf("%s: %v", text, err)
+			}
+			return v
+		}
+	}
+	var tests, results []func(...eval.Value) eval.Value
+	for _, r := range d.Regions {
+		tests = append(tests, compile("("+strings.Join(append(slices.Clip(r.Constraints), "true"), ") && (")+")", d.Params, types.Bool))
+		results = append(results, compile(r.Result, d.Params, d.Result))
+		if r.Witness == nil && d.Doubt == "" {
+			t.Fatalf("%s\n%v has no witness", body, r.Constraints)
+		}
+	}
+	f, sane := compile("f s x l", d.Params, d.Result), compile("sane s x l", d.Params, types.Bool)
+	all, _ := compile(inputs, nil, nil)().Items()
+	for _, input := range all {
+		args, missing := []eval.Value{input.Part(0), input.Part(1), input.Part(2)}, 1
+		if strings.Contains(options, "sane") && !sane(args...).Bool() {
+			missing = 0
+		}
+		for i, holds := range tests {
+			if !holds(args...).Bool() {
+				continue
+			}
+			if missing--; !eval.Equal(results[i](args...), f(args...)) {
+				t.Fatalf("%s\nregion %d has the wrong result:\n%s", body, i, show(d))
+			}
+		}
+		if missing != 0 {
+			t.Fatalf("%s\nan input is in %d regions too few:\n%s", body, missing, show(d))
+		}
+	}
 }

@@ -142,6 +142,34 @@ func (b boxer) box(v Value, t *types.Type) *smt.Term {
 	if isProduct(t) {
 		return b.construct(&v, t, 0)
 	}
+	if len(t.Members()) > fewConstructors {
+		return b.byBranch(v, t, map[smt.ID]*smt.Term{})
+	}
+	return b.byConstructor(v, t)
+}
+
+// Up to this many, a variant is boxed as one choice between its constructors, which tests and fields see through.
+// With more that is too large, as the test for each one goes through all the conditions in the tag.
+const fewConstructors = 16
+
+// byBranch keeps the conditions of a variant's tag, and boxes each branch. It returns nil if none can be taken.
+func (b boxer) byBranch(v Value, t *types.Type, done map[smt.ID]*smt.Term) *smt.Term {
+	term, known := done[v.term.ID()]
+	switch args := v.term.Args(); {
+	case known:
+	case v.term.Op() == smt.OpIte:
+		yes, no := b.byBranch(Value{term: args[1], payloads: v.payloads}, t, done), b.byBranch(Value{term: args[2], payloads: v.payloads}, t, done)
+		if term = cmp.Or(yes, no); yes != nil && no != nil {
+			term = smt.Ite(args[0], yes, no)
+		}
+	default:
+		term = b.byConstructor(v, t)
+	}
+	done[v.term.ID()] = term
+	return term
+}
+
+func (b boxer) byConstructor(v Value, t *types.Type) *smt.Term {
 	if known, _ := v.term.Num().Int64(); v.term.IsConst() && (t.Members()[known].Type == nil || v.payload(int(known)) != nil) {
 		return b.shared(v, t, int(known))
 	}
