@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/specloom/specloom/internal/smt"
@@ -11,50 +10,6 @@ import (
 type assumption struct {
 	smt.Lemma
 	axioms []string
-}
-
-// general is the topic of an assumption that calls no function, and so may bear on any formula.
-var general smt.ID
-
-// topicsOf returns the functions that a formula depends on.
-func topicsOf(formula *smt.Term) (topics []smt.ID) {
-	for _, f := range smt.Functions(formula) {
-		topics = append(topics, f.ID())
-	}
-	if topics == nil {
-		return []smt.ID{general}
-	}
-	return topics
-}
-
-func (p *Prover) add(a assumption) {
-	if p.about == nil {
-		p.about = map[smt.ID][]int{}
-	}
-	for _, topic := range topicsOf(a.Formula) {
-		p.about[topic] = append(p.about[topic], len(p.assumed))
-	}
-	p.assumed = append(p.assumed, a)
-}
-
-// related returns, in order, the assumptions that share a topic with the formula, directly or through each other.
-func (p *Prover) related(formula *smt.Term) (related []assumption) {
-	found, seen := map[int]bool{}, map[smt.ID]bool{}
-	for queue := append(topicsOf(formula), general); len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]] = true
-		for _, i := range p.about[queue[0]] {
-			if !found[i] {
-				found[i], queue = true, append(queue, topicsOf(p.assumed[i].Formula)...)
-			}
-		}
-	}
-	for _, i := range slices.Sorted(maps.Keys(found)) {
-		related = append(related, p.assumed[i])
-	}
-	return related
 }
 
 // excludes reports whether the formula cannot hold under those of the assumptions that rest only on these sorted axioms.
@@ -70,6 +25,19 @@ func (p *Prover) excludes(assumed []assumption, axioms []string, formula *smt.Te
 		}
 	}
 	return len(axioms) > 0 && p.Solver.CheckWith(formula, search).Status == smt.Unsat
+}
+
+// grounds returns the axioms that a formula needs in order not to hold, or nil; and the assumptions that they were found among.
+// It tries a few assumptions before it tries more. Even an unrelated one can state a fact of arithmetic that helps.
+func (p *Prover) grounds(formula *smt.Term) (axioms []string, assumed []assumption) {
+	for _, choose := range []func(*smt.Term) []assumption{p.assumed.nearest, p.assumed.related, func(*smt.Term) []assumption { return p.assumed.all }} {
+		if more := choose(formula); len(more) > len(assumed) {
+			if axioms, assumed = p.neededAxioms(more, formula), more; axioms != nil {
+				break
+			}
+		}
+	}
+	return axioms, assumed
 }
 
 // neededAxioms returns axioms under which the formula cannot hold, of which none can be spared; or nil.

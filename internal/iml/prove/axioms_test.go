@@ -57,7 +57,7 @@ axiom b# x = f# x > g# x
 
 func TestSpareAxiomsAreDroppedTogether(t *testing.T) {
 	const many = 80
-	text := "let f (x : int) : int = 0 [@@opaque]\n" + repeat(many, "axiom a# = f # > 0\n") + "verify f 20 + f 50 > 0"
+	text := "let f (x : int) : int = 0 [@@opaque]\n" + repeat(many, "axiom a# = f # > 0\n") + "verify fun x y -> x = 20 && y = 50 ==> f x + f y > 0"
 	if axioms, queries := lastProof(t, text); !slices.Equal(axioms, []string{"a20", "a50"}) || queries > many/2 {
 		t.Errorf("%v, in %d queries", axioms, queries)
 	}

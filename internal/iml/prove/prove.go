@@ -20,8 +20,7 @@ import (
 type Prover struct {
 	Solver *smt.Solver
 
-	assumed []assumption
-	about   map[smt.ID][]int // their positions, by each topic
+	assumed assumptions
 }
 
 // An Answer says whether there are arguments that make an instance true, or a verify false.
@@ -107,14 +106,14 @@ func (p *Prover) Assume(axiom *Question) string {
 		}
 	}
 	added := assumption{lemmaOf(claim), []string{axiom.Name}}
-	assumed := append(p.related(claim), added)
+	assumed := append(p.assumed.related(claim), added)
 	if clash := p.neededAxioms(assumed, claim); clash != nil {
 		if p.excludes(assumed, added.axioms, claim) {
 			clash = nil
 		}
 		return contradiction(append(clash, axiom.Name)) + ", so it is not used"
 	}
-	p.add(added)
+	p.assumed.add(added)
 	return ""
 }
 
@@ -142,7 +141,7 @@ func lemmaOf(formula *smt.Term) smt.Lemma { return smt.Lemma{Vars: formula.Vars(
 func (p *Prover) Decide(q *Question) Answer {
 	wanted := q.Kind == iml.Instance
 	formula := smt.Eq(q.Value.Term(), smt.Bool(wanted))
-	result := p.Solver.CheckWith(formula, smt.Search{Depth: q.Bound})
+	result := p.Solver.CheckSparingly(formula, smt.Search{Depth: q.Bound})
 	if result.Status == smt.Sat {
 		return q.replay(result.Model, wanted)
 	}
@@ -151,12 +150,8 @@ func (p *Prover) Decide(q *Question) Answer {
 	}
 	answer := Answer{Status: result.Status, Reason: result.Reason, Depth: result.Depth}
 	if result.Status == smt.Unknown {
-		assumed := p.related(formula)
-		if answer.Axioms = p.neededAxioms(assumed, formula); answer.Axioms == nil && len(assumed) < len(p.assumed) {
-			// Even an unrelated axiom can state a fact of arithmetic that helps.
-			assumed, answer.Axioms = p.assumed, p.neededAxioms(p.assumed, formula)
-		}
-		if answer.Axioms == nil {
+		var assumed []assumption
+		if answer.Axioms, assumed = p.grounds(formula); answer.Axioms == nil {
 			return answer
 		}
 		// A contradiction may show only on the calls that this goal makes.
@@ -165,7 +160,7 @@ func (p *Prover) Decide(q *Question) Answer {
 		}
 	}
 	if lemma := lemmaOf(smt.Not(formula)); answer.Axioms != nil {
-		p.add(assumption{lemma, answer.Axioms})
+		p.assumed.add(assumption{lemma, answer.Axioms})
 	} else {
 		p.Solver.Learn(lemma)
 	}
