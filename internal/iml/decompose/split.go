@@ -113,11 +113,17 @@ func (s *search) sidesOf(b branch, cases []outcome) (sides []side, ruledOut []li
 		ruledOut = append(ruledOut, holds.opposite(possible))
 	}
 	if rest := s.narrowed(b, ruledOut...); rest.example.Status != smt.Unsat {
-		return append(sides, side{rest, len(cases)}), ruledOut
-	}
-	if sides != nil { // the last is all that the others leave, so its test goes without saying
+		sides = append(sides, side{rest, len(cases)})
+	} else if sides != nil { // the last is all that the others leave, so its test goes without saying
 		last := &sides[len(sides)-1]
 		last.path = stating(stating(b.path, ruledOut[:last.passed]...), ruledOut[last.passed].opposite(false))
+	}
+	if subject := tested(cases[0].test); subject != nil && len(sides) > 1 {
+		last := &sides[len(sides)-1]
+		if tag, known := constructors(last.path)[subject.ID()]; known { // which is shorter than all that it is not
+			is := smt.Is(subject, tag)
+			last.path = stating(b.path, literal{is, simplifier.Apply(s.flat.Apply(is)), true})
+		}
 	}
 	return sides, ruledOut
 }
@@ -126,6 +132,10 @@ func (s *search) sidesOf(b branch, cases []outcome) (sides []side, ruledOut []li
 func (s *search) narrowed(b branch, literals ...literal) branch {
 	shown, flat := conjunctions(literals)
 	b.path, b.shown, b.flat = stating(b.path, literals...), b.shown.Meet(shown.Bounds()), b.flat.Meet(flat.Bounds())
+	if b.shown.Empty() {
+		b.example = smt.Result{Status: smt.Unsat}
+		return b
+	}
 	if b.example.Status == smt.Sat && !flat.HasCalls() && b.example.Model.Eval(flat).IsTrue() {
 		return b
 	}
