@@ -9,9 +9,10 @@ import (
 // A pattern is compiled to a list of tests. Its variables stand for parts of the subject, so most bind at no cost.
 
 type compiledCase struct {
-	tag   int // that the subject must have, or anyTag
-	tests []code
-	body  code
+	pattern ir.Pattern
+	tag     int // that the subject must have, or anyTag
+	tests   []code
+	body    code
 }
 
 const anyTag = -1
@@ -21,7 +22,7 @@ func (c *compiler) match(e *ir.Match) operand {
 	subject := c.subject(e.Subject, &assignments)
 	var cases []compiledCase
 	for _, source := range e.Cases {
-		next := compiledCase{tag: anyTag}
+		next := compiledCase{pattern: source.Pattern, tag: anyTag}
 		var can bool
 		if tagged, ok := source.Pattern.(*ir.Tagged); ok && subject.kind != known {
 			next.tag, can = tagged.Tag, c.partPattern(tagged.Payload, subject, 0, &next.tests)
@@ -39,6 +40,9 @@ func (c *compiler) match(e *ir.Match) operand {
 		if cases = append(cases, next); always {
 			break
 		}
+	}
+	if len(cases) > manyCases {
+		return after(assignments, compute(dispatch(subject, cases)))
 	}
 	return after(assignments, compute(firstThatFits(subject, cases)))
 }
