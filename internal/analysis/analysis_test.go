@@ -186,7 +186,7 @@ func TestRunsAlongAChainShareTheirSteps(t *testing.T) {
 				t.Fatal(err)
 			}
 			for i, sc := range a.Scenarios[1:] {
-				if sc.Run == nil || len(sc.Run.Steps) != i+1 || sc.Run.Steps[i].Label != sc.Name || sc.Run.Steps[i].State.String() != fmt.Sprint(i+1) {
+				if sc.Run == nil || sc.Run.Len() != i+1 || sc.Run.Last(1).Steps[0].Label != sc.Name || sc.Run.Last(1).Steps[0].State.String() != fmt.Sprint(i+1) {
 					t.Fatalf("%s has the run %+v", sc.Name, sc.Run)
 				}
 			}
@@ -232,7 +232,7 @@ scenario skip
 		text = fmt.Appendf(text, "scenario other%d (goal)\n  when (a = %[1]d)\n", i)
 	}
 	a, err := Analyze(compile(string(text)), newSolver(t), Options{})
-	if err != nil || len(a.Traps) != 1 || a.Traps[0].Goal != "pay" || a.Traps[0].Run.Steps[0].Label != "skip" {
+	if err != nil || len(a.Traps) != 1 || a.Traps[0].Goal != "pay" || a.Traps[0].Run.Whole().Steps[0].Label != "skip" {
 		t.Errorf("got %+v and %v", a.Traps, err)
 	}
 }

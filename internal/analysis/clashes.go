@@ -79,13 +79,15 @@ func (c *clashes) with(l system.Literal) *bitset.BitSet {
 	}
 	bounds := l.Formula().Bounds()
 	for _, extent := range bounds.Extents() {
-		others := c.bySubject[extent.Subject]
-		if len(others) > manyUsers {
-			others = c.lineOf(extent.Subject).near(extent, set)
+		near := [][]boundedUsers{c.bySubject[extent.Subject]}
+		if len(near[0]) > manyUsers {
+			near = c.lineOf(extent.Subject).near(&extent, set)
 		}
-		for i := range others {
-			if other := &others[i]; !extent.Meets(&other.extent) && (extent.Apart(&other.extent) || bounds.Excludes(other.bounds)) {
-				other.addTo(set)
+		for _, others := range near {
+			for i := range others {
+				if other := &others[i]; !extent.Meets(&other.extent) && (extent.Apart(&other.extent) || bounds.Excludes(other.bounds)) {
+					other.addTo(set)
+				}
 			}
 		}
 	}

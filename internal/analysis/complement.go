@@ -15,12 +15,7 @@ const (
 	// Heavy overlap can make the tree exponential with few regions, so its size has a limit too.
 	maxSplits = 200_000
 	fewSplits = 200
-	// Making a cube shorter is quadratic, and one that is longer than this would stay too long to read.
-	longestCube = 100
 )
-
-// A cube is a conjunction of literals.
-type cube []system.Literal
 
 // A splitter finds the uncovered inputs with a decision tree over predicates. A branch ends where
 // it is empty, where a scenario covers it, or where no scenario is left: that is a gap. Branches
@@ -72,34 +67,15 @@ func (a *Analysis) findGaps(clashes *clashes, actionsFirst bool) *splitter {
 	for i, gap := range s.gaps {
 		s.gaps[i] = a.shorten(clashes.rephrase(gap))
 	}
-	if len(s.gaps) <= maxRegions {
+	if s.cut == "" && len(s.gaps) <= maxRegions {
 		s.gaps = clashes.widen(s.gaps)
 	}
 	return s
 }
 
-// A branch is the literals that are assumed on the way to a place in the tree. A chain of
-// predicates makes a deep tree, so only a branch that is needed as a cube becomes one.
-type branch struct {
-	parent *branch
-	last   system.Literal
-	bounds smt.Bounds
-	known  cube
-}
-
-func (b *branch) cube() cube {
-	if b.known == nil && b.parent != nil {
-		b.known = b.parent.cube().and(b.last)
-	}
-	return b.known
-}
-
-// split adds the gaps within a branch, where only the live scenarios can apply.
+// split adds the gaps within a branch that is not empty, where only the live scenarios can apply.
 // It reports whether any of the branch may be covered.
 func (s *splitter) split(b *branch, live *bitset.BitSet) (covered bool) {
-	if b.bounds.Empty() || !b.bounds.Inhabited() && s.Solver.Refutes(system.Conjunction(b.cube())) {
-		return false
-	}
 	if s.splits++; s.splits > maxSplits || len(s.gaps) > maxRegions {
 		s.cut = "the uncovered inputs split into too many cases"
 		return true
@@ -112,9 +88,11 @@ func (s *splitter) split(b *branch, live *bitset.BitSet) (covered bool) {
 	if live.Any() {
 		p := s.choose(live)
 		for _, l := range []system.Literal{{Predicate: p}, {Predicate: p, Negated: true}} {
-			s.assumed[l] = true
-			covered = s.split(&branch{parent: b, last: l, bounds: b.bounds.Meet(l.Formula().Bounds())}, live.Difference(s.clashes.with(l))) || covered
-			delete(s.assumed, l)
+			if next := b.and(l); !next.isEmpty(s.Solver) {
+				s.assumed[l] = true
+				covered = s.split(next, live.Difference(s.clashes.with(l))) || covered
+				delete(s.assumed, l)
+			}
 		}
 	}
 	if !covered {
@@ -154,23 +132,4 @@ func (s *splitter) choose(live *bitset.BitSet) *system.Predicate {
 		}
 	}
 	return best
-}
-
-// and adds a literal, and drops those that it plainly implies.
-func (c cube) and(l system.Literal) (kept cube) {
-	bounds, whole := l.Formula().Bounds(), append(slices.Clip(c), l)
-	if len(c) > longestCube && l.Negated && l.Predicate.Formula.Op() == smt.OpEq {
-		return whole
-	}
-	for _, old := range c {
-		if !bounds.Implies(old.Formula()) || whole.binds(old) {
-			kept = append(kept, old)
-		}
-	}
-	return append(kept, l)
-}
-
-// binds reports whether a literal is the pattern whose variables another uses. Without it, that one would read badly.
-func (c cube) binds(pattern system.Literal) bool {
-	return !pattern.Negated && slices.ContainsFunc(c, func(l system.Literal) bool { return l.Predicate.Within == pattern.Predicate })
 }

@@ -17,9 +17,6 @@ type edges struct {
 	bits     map[smt.ID]int   // of variables
 	answers  map[string]Truth // by the numbers of the parts
 
-	guards  *smt.Index       // of the steps
-	guarded map[smt.ID][]int // places among the steps, by guard
-
 	pending, group []*part
 	key            []byte
 }
@@ -74,27 +71,7 @@ func (g *Graph) Edge(from, to *system.Scenario) Truth {
 
 // Candidates returns, in order, at least the steps to which a scenario has an edge. In a state machine they are few.
 func (g *Graph) Candidates(from *system.Scenario) []*system.Scenario {
-	if g.guards == nil {
-		var guards []*smt.Term
-		g.guarded = map[smt.ID][]int{}
-		for i, sc := range g.a.Steps {
-			if g.guarded[sc.Guard.ID()] = append(g.guarded[sc.Guard.ID()], i); len(g.guarded[sc.Guard.ID()]) == 1 {
-				guards = append(guards, sc.Guard)
-			}
-		}
-		g.guards = smt.NewIndex(guards)
-	}
-	pinned := smt.SubstituteFunc(func(variable *smt.Term) *smt.Term {
-		if values, all := from.Guard.Bounds().Values(variable, 1); all && len(values) == 1 {
-			return values[0]
-		}
-		return variable
-	})
-	var places []int
-	for _, guard := range g.guards.Possible(g.constantsOf(pinned.All(from.Effect))) {
-		places = append(places, g.guarded[guard.ID()]...)
-	}
-	slices.Sort(places)
+	places := g.guards().Possible(g.endOf(from).Bounds())
 	candidates := make([]*system.Scenario, len(places))
 	for i, place := range places {
 		candidates[i] = g.a.Steps[place]

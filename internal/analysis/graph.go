@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"sync"
+
 	"github.com/specloom/specloom/internal/smt"
 	"github.com/specloom/specloom/internal/system"
 )
@@ -14,20 +16,26 @@ type Graph struct {
 	effects    map[smt.ID]*effect
 	unchanged  *smt.Substitution // moves a formula to the step after one with no effect
 	initial    *smt.Term
+	moves      func() []*move
+	arrivals   func() *arrivals
+	guards     func() *smt.Index // of the steps
 	edges
 }
 
 // Graph returns the scenario graph. The base must be valid.
 func (a *Analysis) Graph() *Graph {
 	if a.graph == nil {
-		a.graph = &Graph{
+		g := &Graph{
 			a:          a,
 			nextAction: system.Copy(a.System.ActionVars, "next"),
 			effects:    map[smt.ID]*effect{},
 			edges:      newEdges(len(a.System.Scenarios)),
 			initial:    a.origin().initial,
+			moves:      sync.OnceValue(func() []*move { return movesOf(a.Steps) }),
+			guards:     sync.OnceValue(func() *smt.Index { return smt.NewIndex(guardsOf(a.Steps)) }),
 		}
-		a.graph.unchanged = a.graph.effectOf(a.System.StateVars).then
+		g.unchanged, g.arrivals = g.effectOf(a.System.StateVars).then, sync.OnceValue(g.newArrivals)
+		a.graph = g
 	}
 	return a.graph
 }
@@ -47,20 +55,20 @@ type effect struct {
 func (g *Graph) effectOf(leaves []*smt.Term) *effect {
 	id := smt.Fingerprint(leaves...)
 	if g.effects[id] == nil {
-		g.effects[id] = &effect{then: g.a.System.At(leaves, g.nextAction), sets: g.constantsOf(leaves)}
+		g.effects[id] = &effect{then: g.a.System.At(leaves, g.nextAction), sets: g.constantsOf(leaves).Bounds()}
 	}
 	return g.effects[id]
 }
 
-// constantsOf returns the bounds that the constant leaves of a state put on its variables.
-func (g *Graph) constantsOf(leaves []*smt.Term) smt.Bounds {
+// constantsOf returns what the constant leaves of a state say of its variables.
+func (g *Graph) constantsOf(leaves []*smt.Term) *smt.Term {
 	var constants []*smt.Term
 	for i, leaf := range leaves {
 		if leaf.IsConst() {
 			constants = append(constants, smt.Eq(g.a.System.StateVars[i], leaf))
 		}
 	}
-	return smt.And(constants...).Bounds()
+	return smt.And(constants...)
 }
 
 // after returns what must hold before a move, for a formula to hold in the step after it.

@@ -119,14 +119,14 @@ func (r *reach) waysInto(never *smt.Term, within smt.Bounds, silent map[*system.
 	graph := r.Graph()
 	unchanged := graph.unchanged.Apply(never).ID()
 	return func(yield func(*smt.Term) bool) {
-		for _, m := range r.moves {
+		for m, steps := range graph.movesInto(never) {
 			after := graph.after(m, never)
 			if after.Bounds().Excludes(within) || changing && after.ID() == unchanged {
 				continue
 			}
 			bounds := after.Bounds().Meet(within)
 			var guards []*smt.Term
-			for _, sc := range m.scenarios {
+			for _, sc := range steps {
 				switch {
 				case silent[sc] || bounds.Contradicts(sc.Guard.Bounds()):
 				case sc.Otherwise: // its guard is as long as the spec
@@ -160,7 +160,7 @@ func (r *reach) breakingStep(invariant *system.Predicate) *machine.Run {
 		allowed, _ := sc.Allows(in)
 		if after, err := sc.Apply(in); held && allowed && err == nil {
 			if holds, err := invariant.Holds(system.Input{State: after}); !holds && err == nil {
-				return (&node{parent: &node{state: in.State}, scenario: sc, action: in.Action, state: after, depth: 1}).show(r.System)
+				return (&node{parent: &node{state: in.State}, scenario: sc, action: in.Action, state: after, depth: 1}).show(r.System).Whole()
 			}
 		}
 	}

@@ -43,12 +43,12 @@ func (s *scout) leads(t *target) (leads []*node) {
 func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
 	sys, graph, tries := s.System, s.Graph(), 0
 	unchanged := graph.unchanged.Apply(formula)
-	for _, m := range s.moves {
+	for m, steps := range graph.movesInto(formula) {
 		after := graph.after(m, formula)
 		if after.ID() == unchanged.ID() || after.Bounds().Empty() {
 			continue
 		}
-		for _, sc := range m.scenarios {
+		for _, sc := range steps {
 			run := s.byScenario[sc.Index].run
 			if run == nil || after.Bounds().Excludes(sc.Guard.Bounds()) {
 				continue

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sort"
 
@@ -16,61 +15,64 @@ const (
 	blockSize = 32  // users that are passed over at once
 )
 
-// A line has the users of one subject in the order of their least values. A literal is then compared
-// only with those near it, as a spec with thousands of states would otherwise compare all their pairs.
+// A line has the users of one subject in order. A literal is then compared only with those near
+// its ends and in its holes, as a spec with thousands of states would otherwise compare all their pairs.
 type line struct {
-	users        []boundedUsers
-	starts       []float64
-	reach        []float64        // the greatest value of the users up to each
-	before, from []*bitset.BitSet // by block: the scenarios of the users before it, and of those from it on
+	rising  ranking // by their greatest values
+	falling ranking // by their least values, negated
+	holed   []boundedUsers
+}
+
+type ranking struct {
+	users  []boundedUsers
+	key    func(*smt.Extent) float64
+	before []*bitset.BitSet // by block: the scenarios of the users before it
 }
 
 func (c *clashes) lineOf(subject smt.ID) *line {
-	if known := c.lines[subject]; known != nil {
-		return known
+	if c.lines[subject] == nil {
+		users := c.bySubject[subject]
+		c.lines[subject] = &line{
+			rising:  c.rank(users, (*smt.Extent).Greatest),
+			falling: c.rank(users, func(e *smt.Extent) float64 { return -e.Least() }),
+			holed:   slices.DeleteFunc(slices.Clone(users), func(u boundedUsers) bool { return !u.extent.HasHoles() }),
+		}
 	}
-	start := func(u boundedUsers) float64 {
-		from, _ := u.extent.Ends()
-		return from
-	}
-	l := &line{users: slices.SortedFunc(slices.Values(c.bySubject[subject]), func(a, b boundedUsers) int { return cmp.Compare(start(a), start(b)) })}
-	farthest := math.Inf(-1)
-	for _, u := range l.users {
-		from, to := u.extent.Ends()
-		farthest = max(farthest, to)
-		l.starts, l.reach = append(l.starts, from), append(l.reach, farthest)
-	}
-	with := func(set *bitset.BitSet, block []boundedUsers) *bitset.BitSet {
-		set = set.Clone()
+	return c.lines[subject]
+}
+
+func (c *clashes) rank(users []boundedUsers, key func(*smt.Extent) float64) ranking {
+	r := ranking{slices.Clone(users), key, []*bitset.BitSet{bitset.New(c.all.Len())}}
+	slices.SortFunc(r.users, func(a, b boundedUsers) int { return cmp.Compare(key(&a.extent), key(&b.extent)) })
+	for block := range slices.Chunk(r.users, blockSize) {
+		set := r.before[len(r.before)-1].Clone()
 		for _, u := range block {
 			u.addTo(set)
 		}
-		return set
+		r.before = append(r.before, set)
 	}
-	blocks, none := slices.Collect(slices.Chunk(l.users, blockSize)), bitset.New(c.all.Len())
-	l.before, l.from = []*bitset.BitSet{none}, []*bitset.BitSet{none}
-	for i := range blocks {
-		l.before, l.from = append(l.before, with(l.before[i], blocks[i])), append(l.from, with(l.from[i], blocks[len(blocks)-1-i]))
-	}
-	slices.Reverse(l.from)
-	c.lines[subject] = l
-	return l
+	return r
 }
 
 // near returns the users that have yet to be compared with an extent. Of the others, it adds those that lie apart from it to the set.
-func (l *line) near(extent smt.Extent, apart *bitset.BitSet) []boundedUsers {
-	from, to := extent.Ends()
-	first := sort.SearchFloat64s(l.reach, from) / blockSize
-	end := (l.startingBy(to) + blockSize - 1) / blockSize
-	apart.InPlaceUnion(l.before[first])
-	apart.InPlaceUnion(l.from[end])
-	// A user that starts outside the extent's gaps shares that value with it.
-	gapsFrom, gapsTo := extent.Gaps()
-	low, high := max(first*blockSize, sort.SearchFloat64s(l.starts, gapsFrom)), min(end*blockSize, l.startingBy(gapsTo))
-	return l.users[min(low, high):high]
+func (l *line) near(extent *smt.Extent, apart *bitset.BitSet) [][]boundedUsers {
+	near := [][]boundedUsers{l.holed, l.rising.upTo(extent.Least(), apart), l.falling.upTo(-extent.Greatest(), apart)}
+	if extent.HasHoles() {
+		from, to := extent.Holes()
+		first, end := l.falling.between(-to, -from)
+		near = append(near, l.falling.users[first:end])
+	}
+	return near
 }
 
-// startingBy counts the users whose least value is at most this.
-func (l *line) startingBy(value float64) int {
-	return sort.Search(len(l.starts), func(i int) bool { return l.starts[i] > value })
+// upTo adds the blocks that lie below a key to the set, and returns the other users that do not lie above it.
+func (r *ranking) upTo(key float64, below *bitset.BitSet) []boundedUsers {
+	first, end := r.between(key, key)
+	below.InPlaceUnion(r.before[first/blockSize])
+	return r.users[first-first%blockSize : end]
+}
+
+func (r *ranking) between(least, greatest float64) (first, end int) {
+	first = sort.Search(len(r.users), func(i int) bool { return r.key(&r.users[i].extent) >= least })
+	return first, sort.Search(len(r.users), func(i int) bool { return r.key(&r.users[i].extent) > greatest })
 }

@@ -11,6 +11,7 @@ import (
 // An origin is a set of initial states.
 type origin struct {
 	inits    []eval.Value
+	keys     map[string]bool    // of the inits
 	starters []*system.Scenario // every state that satisfies the `given` of one is initial too
 	initial  *smt.Term
 }
@@ -34,17 +35,19 @@ func originOf(sys *system.System, consistent []*system.Scenario) origin {
 
 func newOrigin(sys *system.System, inits []eval.Value, starters []*system.Scenario) origin {
 	var cases []*smt.Term
+	keys := make(map[string]bool, len(inits))
 	for _, state := range inits {
 		cases = append(cases, equalLeaves(sys.StateVars, sys.Leaves(state)))
+		keys[string(eval.AppendKey(nil, state))] = true
 	}
 	for _, sc := range starters {
 		cases = append(cases, system.Conjunction(sc.Literals[:len(sc.Given)]))
 	}
-	return origin{inits, starters, smt.Or(cases...)}
+	return origin{inits, keys, starters, smt.Or(cases...)}
 }
 
 func (o origin) isInitial(state eval.Value) bool {
-	return slices.ContainsFunc(o.inits, func(init eval.Value) bool { return eval.Equal(init, state) }) ||
+	return o.keys[string(eval.AppendKey(nil, state))] ||
 		slices.ContainsFunc(o.starters, func(sc *system.Scenario) bool {
 			holds, _ := system.AllHold(sc.Literals[:len(sc.Given)], system.Input{State: state})
 			return holds

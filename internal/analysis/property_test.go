@@ -171,7 +171,7 @@ func TestReachabilityAgreesWithBruteForce(t *testing.T) {
 				t.Fatalf("%s is %s (%s), want %s", sc.name, got.Reach, got.Reason, want)
 			}
 			if fires {
-				if sp.follow(t, got.Run); got.Run.Steps[len(got.Run.Steps)-1].Label != sc.name {
+				if sp.follow(t, got.Run.Whole()); got.Run.Last(1).Steps[0].Label != sc.name {
 					t.Fatalf("%+v does not end with %s", got.Run, sc.name)
 				}
 			}
@@ -184,7 +184,7 @@ func TestReachabilityAgreesWithBruteForce(t *testing.T) {
 		if got.Verdict != verdict || a.Safe != wantSafe || a.Live != wantLive {
 			t.Fatalf("got %s, safe %v, live %v; want %s, %v, %v", got.Verdict, a.Safe, a.Live, verdict, wantSafe, wantLive)
 		}
-		if violated && sp.invariant.holds(sp.follow(t, got.Run)) {
+		if violated && sp.invariant.holds(sp.follow(t, got.Run.Whole())) {
 			t.Fatalf("%+v does not break the invariant", got.Run)
 		}
 	})
@@ -198,7 +198,7 @@ func TestGapsAndConflictsSayWhetherTheyArise(t *testing.T) {
 			if len(reached) == 0 {
 				want = ReachUnknown
 			}
-			if got.Reach != want || want == Reachable && sp.follow(t, got.Run) != read(t, witness.State) {
+			if got.Reach != want || want == Reachable && sp.follow(t, got.Run.Whole()) != read(t, witness.State) {
 				t.Fatalf("got %+v for %+v, want %s", got, witness, want)
 			}
 		}
@@ -242,8 +242,8 @@ func TestTrapsAgreeWithBruteForce(t *testing.T) {
 		for _, trap := range a.Traps {
 			trapped[trap.Goal] = true
 			found[a.TrapsComplete]++
-			if canFire(sp.scenario(trap.Goal), map[state]bool{sp.follow(t, trap.Run).state: true}) ||
-				slices.ContainsFunc(trap.Run.Steps, func(s machine.Step) bool { return s.Label == trap.Goal }) {
+			if canFire(sp.scenario(trap.Goal), map[state]bool{sp.follow(t, trap.Run.Whole()).state: true}) ||
+				slices.ContainsFunc(trap.Run.Whole().Steps, func(s machine.Step) bool { return s.Label == trap.Goal }) {
 				t.Fatalf("%+v is no trap for %s", trap.Run, trap.Goal)
 			}
 		}

@@ -30,7 +30,6 @@ func (t *target) open() bool { return t.run == nil && t.proof == "" }
 type reach struct {
 	*Analysis
 	origin
-	moves       []*move
 	targets     []*target
 	byScenario  []*target // by scenario index; probes come after the spec's scenarios
 	invariants  []*target
@@ -42,13 +41,6 @@ type reach struct {
 	lastAt      *node                 // the state that atLast puts into formulas
 	atLast      *smt.Substitution
 	opaque      []string // the values that the steps use; nil until a proof is reported
-}
-
-// A move is the scenarios that have one effect. There are often far fewer effects than scenarios.
-type move struct {
-	effect    []*smt.Term
-	scenarios []*system.Scenario
-	known     *effect // see Graph.after
 }
 
 func (a *Analysis) decideReachability() {
@@ -63,15 +55,8 @@ func (a *Analysis) decideReachability() {
 
 func newReach(a *Analysis, from origin) *reach {
 	r := &reach{Analysis: a, origin: from, stepOf: map[*node]*storedStep{}, byScenario: make([]*target, len(a.System.Scenarios))}
-	moves := map[smt.ID]*move{}
 	for _, sc := range a.Steps {
 		r.byScenario[sc.Index] = r.add(&target{key: "scenario " + sc.Name, scenario: sc, formula: sc.Guard})
-		effect := smt.Fingerprint(sc.Effect...)
-		if moves[effect] == nil {
-			moves[effect] = &move{effect: sc.Effect}
-			r.moves = append(r.moves, moves[effect])
-		}
-		moves[effect].scenarios = append(moves[effect].scenarios, sc)
 	}
 	return r
 }
@@ -155,18 +140,10 @@ func (r *reach) rationed(search func()) {
 // fingerprint returns a term that stands for the initial states and the steps: all that a proof rests on.
 func (r *reach) fingerprint() *smt.Term {
 	terms := []*smt.Term{r.initial}
-	for _, m := range r.moves {
+	for _, m := range r.Graph().moves() {
 		terms = append(append(terms, m.guard()), m.effect...)
 	}
 	return smt.String(fmt.Sprintf("%x", smt.Fingerprint(slices.Concat(terms, r.System.StateVars)...)))
-}
-
-func (m *move) guard() *smt.Term {
-	guards := make([]*smt.Term, len(m.scenarios))
-	for i, sc := range m.scenarios {
-		guards[i] = sc.Guard
-	}
-	return smt.Or(guards...)
 }
 
 // busy reports whether somebody still waits for a verdict.

@@ -111,7 +111,7 @@ type Scenario struct {
 	Clash       []string           `json:"clash,omitempty"` // a minimal set of its predicates that cannot all hold
 	Reach       Reach              `json:"reach"`
 	Reason      string             `json:"reason,omitempty"` // why it is unreachable, or unknown
-	Run         *machine.Run       `json:"run,omitzero"`
+	Run         *Run               `json:"run,omitzero"`
 }
 
 // Verdict is the answer for an invariant or a goal.
@@ -130,9 +130,9 @@ const (
 // An Invariant is the result for an invariant.
 type Invariant struct {
 	Component
-	Verdict Verdict      `json:"verdict"`
-	Reason  string       `json:"reason,omitempty"` // how it was proved, or why it is unknown
-	Run     *machine.Run `json:"run,omitzero"`
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason,omitempty"` // how it was proved, or why it is unknown
+	Run     *Run    `json:"run,omitzero"`
 	// BreakingStep shows why an unknown invariant is not inductive: one step, from a state in which all
 	// invariants hold, that breaks it. That state may be unreachable; another invariant can say so.
 	BreakingStep *machine.Run `json:"breaking_step,omitzero"`
@@ -140,14 +140,14 @@ type Invariant struct {
 
 // A Trap is a reachable state from which a goal, which its run has not yet met, is proved out of reach.
 type Trap struct {
-	Goal string       `json:"goal"`
-	Run  *machine.Run `json:"run"`
+	Goal string `json:"goal"`
+	Run  *Run   `json:"run"`
 }
 
 // Reached says whether a gap or a conflict can arise. If so, Run leads to the state of its witness.
 type Reached struct {
-	Reach Reach        `json:"reach"`
-	Run   *machine.Run `json:"run,omitzero"`
+	Reach Reach `json:"reach"`
+	Run   *Run  `json:"run,omitzero"`
 }
 
 // A Witness is an input that the evaluator has confirmed.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/specloom/specloom/internal/iml/eval"
-	"github.com/specloom/specloom/internal/machine"
 	"github.com/specloom/specloom/internal/system"
 )
 
@@ -15,7 +14,7 @@ type node struct {
 	action   eval.Value
 	state    eval.Value
 	depth    int
-	shown    *shownRun
+	shown    *Run
 }
 
 // begin starts a run. It returns nil if the state is not an initial one.
@@ -110,37 +109,6 @@ func (n *node) since(done func(*node) bool) (nodes []*node) {
 	}
 	slices.Reverse(nodes)
 	return nodes
-}
-
-// A shownRun shares its steps with the run that it extends, unless another has done so first.
-// Copies would cost a spec that is one long chain the square of its length.
-type shownRun struct {
-	machine.Run
-	extended bool
-}
-
-// show returns the run, which the caller must not change.
-func (n *node) show(sys *system.System) *machine.Run {
-	if n == nil {
-		return nil
-	}
-	for _, at := range n.since(func(at *node) bool { return at.shown != nil }) {
-		if at.parent == nil {
-			at.shown = &shownRun{Initial: sys.ShowState(at.state), Steps: []machine.Step{}}
-			continue
-		}
-		step := machine.Step{Label: at.scenario.Name, Action: sys.ShowAction(at.action), State: sys.ShowState(at.state)}
-		if output, err := at.scenario.Emit(system.Input{State: at.parent.state, Action: at.action}); err == nil {
-			step.Result = sys.ShowOutput(output)
-		}
-		before := at.parent.shown
-		steps := before.Steps
-		if before.extended {
-			steps = append(make([]machine.Step, 0, at.depth), steps...)
-		}
-		before.extended, at.shown = true, &shownRun{Initial: before.Initial, Steps: append(steps, step)}
-	}
-	return &machine.Run{Initial: n.shown.Initial, Steps: slices.Clip(n.shown.Steps)}
 }
 
 // Shrinking a run is quadratic, and only a courtesy, so it replays only so many steps for each run and for all.

@@ -28,7 +28,8 @@ type scout struct {
 	actions *actionPool
 	table   *system.Table  // of the predicates that read only the state
 	onState []bool         // by predicate index: whether it is one of those
-	moving  *bitset.BitSet // the scenarios that have an effect
+	still   *bitset.BitSet // the scenarios that have no effect, and the probes
+	closed  *bitset.BitSet // some of those that are no longer open
 	allowed *bitset.BitSet
 
 	queue      []*node
@@ -40,7 +41,7 @@ type scout struct {
 	key        []byte
 	sizeLimit  int
 
-	fired    []bool // by scenario index
+	fired    *bitset.BitSet
 	unfired  int
 	refusals map[int]int // by scenario index: how often its example action did not suit a state
 }
@@ -52,42 +53,31 @@ func newScout(r *reach) *scout {
 	for i, p := range sys.Conditions {
 		onState[i] = p.Formula != nil && sys.IgnoresAction(p)
 	}
-	moving := bitset.New(uint(len(r.byScenario)))
-	for _, sc := range r.Steps {
-		moving.SetTo(uint(sc.Index), len(sc.Transitions) > 0)
+	size := uint(len(r.byScenario))
+	still := bitset.New(size)
+	for _, sc := range subjects {
+		still.SetTo(uint(sc.Index), len(sc.Transitions) == 0)
 	}
 	return &scout{
-		onState: onState, moving: moving,
+		onState: onState, still: still, closed: bitset.New(size),
 		reach: r, random: random, actions: newActionPool(r, random), allowed: new(bitset.BitSet),
 		table:  sys.NewTable(subjects, func(p *system.Predicate) bool { return onState[p.Index] }),
 		states: map[string]bool{}, situations: map[string]bool{},
-		fired: make([]bool, len(r.byScenario)), unfired: len(subjects), refusals: map[int]int{}, pursued: map[*node]bool{},
+		fired: bitset.New(size), unfired: len(subjects), refusals: map[int]int{}, pursued: map[*node]bool{},
 	}
 }
 
-// candidates returns the scenarios and probes that the state alone does not rule out.
-func (s *scout) candidates(n *node) []*system.Scenario {
+// candidates returns the scenarios and probes that the state alone does not rule out, except some.
+func (s *scout) candidates(n *node, except *bitset.BitSet) []*system.Scenario {
 	if !s.situate(n) {
 		return nil
 	}
-	return s.listAllowed()
-}
-
-func (s *scout) listAllowed() []*system.Scenario {
+	s.allowed.InPlaceDifference(except)
 	found := make([]*system.Scenario, 0, s.allowed.Count())
 	for i := range s.allowed.EachSet() {
 		found = append(found, s.byScenario[i].scenario)
 	}
 	return found
-}
-
-// movers leaves out the candidates that lead nowhere.
-func (s *scout) movers(n *node) []*system.Scenario {
-	if !s.situate(n) {
-		return nil
-	}
-	s.allowed.InPlaceIntersection(s.moving)
-	return s.listAllowed()
 }
 
 func (s *scout) situate(n *node) bool {
@@ -101,9 +91,11 @@ func (s *scout) tryFrom(nodes []*node) {
 		if !s.busy() {
 			return
 		}
-		for _, sc := range s.candidates(n) {
+		for _, sc := range s.candidates(n, s.closed) {
 			if s.byScenario[sc.Index].open() {
 				s.insist(n, sc, refusals)
+			} else {
+				s.closed.Set(uint(sc.Index))
 			}
 		}
 	}
@@ -144,7 +136,7 @@ func (s *scout) step(n *node, sc *system.Scenario) *node {
 
 // fanOut takes some random steps from a state, until enough returns true for one.
 func (s *scout) fanOut(n *node, step func(*node, *system.Scenario) *node, enough func(*node) bool) bool {
-	candidates := s.movers(n)
+	candidates := s.candidates(n, s.still)
 	for i := range min(maxFanOut, 3*len(candidates)) {
 		if i < len(candidates) {
 			j := i + s.random.IntN(len(candidates)-i)
@@ -213,8 +205,8 @@ func (s *scout) meet(n *node) bool {
 }
 
 func (s *scout) noteFired(sc *system.Scenario) {
-	if !s.fired[sc.Index] {
-		s.fired[sc.Index] = true
+	if !s.fired.Test(uint(sc.Index)) {
+		s.fired.Set(uint(sc.Index))
 		s.unfired--
 	}
 }
@@ -243,12 +235,10 @@ func (s *scout) expand() {
 	for idle := 0; s.busy() && s.expanded < len(s.queue) && idle < patience; idle++ {
 		n, unfired := s.queue[s.expanded], s.unfired
 		s.expanded++
-		for _, sc := range s.candidates(n) {
-			if !s.fired[sc.Index] {
-				if next := s.insist(n, sc, s.refusals); next != nil {
-					s.noteFired(sc)
-					s.meet(next)
-				}
+		for _, sc := range s.candidates(n, s.fired) {
+			if next := s.insist(n, sc, s.refusals); next != nil {
+				s.noteFired(sc)
+				s.meet(next)
 			}
 		}
 		s.fanOut(n, s.step, func(next *node) bool {
@@ -289,7 +279,7 @@ func (s *scout) walk(n *node, length int, habit float64) (steps int) {
 			next = s.fire(n, n.scenario, n.action)
 		}
 		if next == nil {
-			candidates := s.movers(n)
+			candidates := s.candidates(n, s.still)
 			if len(candidates) == 0 {
 				break
 			}

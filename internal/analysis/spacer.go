@@ -30,8 +30,9 @@ func (r *reach) proveBySpacer() {
 
 // step returns the formula that some scenario leads from an input to the next state.
 func (r *reach) step(input *smt.Substitution, next []*smt.Term) *smt.Term {
-	ways := make([]*smt.Term, len(r.moves))
-	for i, m := range r.moves {
+	moves := r.Graph().moves()
+	ways := make([]*smt.Term, len(moves))
+	for i, m := range moves {
 		ways[i] = smt.And(input.Apply(m.guard()), equalLeaves(next, input.All(m.effect)))
 	}
 	return smt.Or(ways...)

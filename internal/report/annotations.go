@@ -8,7 +8,6 @@ import (
 
 	"github.com/specloom/specloom/internal/analysis"
 	"github.com/specloom/specloom/internal/diag"
-	"github.com/specloom/specloom/internal/machine"
 	"github.com/specloom/specloom/internal/spec"
 )
 
@@ -64,7 +63,7 @@ func (an *annotator) at(line int, format string, args ...any) *diag.Diagnostic {
 	return &diag.Diagnostic{Message: fmt.Sprintf(format, args...), File: an.Analysis.System.Spec.Source.Name, Line: max(line, 1)}
 }
 
-func (an *annotator) add(kind Kind, d *diag.Diagnostic, run *machine.Run) {
+func (an *annotator) add(kind Kind, d *diag.Diagnostic, shared *analysis.Run) {
 	a := Annotation{Kind: kind, Severity: Warning, Diagnostic: d}
 	if i := slices.IndexFunc(an.findings, func(f Finding) bool { return f.Kind == kind }); i >= 0 {
 		a.Severity = an.findings[i].Severity
@@ -72,7 +71,7 @@ func (an *annotator) add(kind Kind, d *diag.Diagnostic, run *machine.Run) {
 	if d.File == "" {
 		a.Diagnostic = an.at(0, "%s", d.Message).Hintf("%s", d.Hint)
 	}
-	if run != nil {
+	if run := shared.Whole(); run != nil {
 		a.Steps = append(a.Steps, an.at(0, "start in %s", run.Initial))
 		for _, step := range run.Steps {
 			a.Steps = append(a.Steps, an.at(an.lines[step.Label], "%s gives %s", step.Call(), step.State))
@@ -120,7 +119,7 @@ func (an *annotator) properties() {
 		}
 	}
 	for _, trap := range an.Traps {
-		an.add(Trap, an.at(an.lines[trap.Goal], "After a run of %s, the goal `%s` can no longer be reached.", plural(len(trap.Run.Steps), "step"), trap.Goal), trap.Run)
+		an.add(Trap, an.at(an.lines[trap.Goal], "After a run of %s, the goal `%s` can no longer be reached.", plural(trap.Run.Len(), "step"), trap.Goal), trap.Run)
 	}
 	for _, v := range only(an.Verifications, analysis.Verification.Failed) {
 		d := an.at(v.Line, "%s", falseClaim(v).Message)

@@ -88,14 +88,15 @@ func because(reason string) string {
 }
 
 // showRun ends the sentence about a safety violation, and says what to do.
-func showRun(run *machine.Run) string {
+func showRun(run *analysis.Run) string {
 	const shown = 4
-	if len(run.Steps) == 0 {
-		return fmt.Sprintf("in the initial state %s. Correct that state, or the invariant.", run.Initial)
+	end := run.Last(shown)
+	if run.Len() == 0 {
+		return fmt.Sprintf("in the initial state %s. Correct that state, or the invariant.", end.Initial)
 	}
-	last := run.Steps[max(0, len(run.Steps)-shown):]
+	last := end.Steps
 	return fmt.Sprintf("in a run of %s that ends with %s, at %s. Narrow a guard, or correct a transition, on that run.",
-		plural(len(run.Steps), "step"), strings.Join(each(last, func(s machine.Step) string { return "`" + s.Label + "`" }), ", then "), last[len(last)-1].State)
+		plural(run.Len(), "step"), strings.Join(each(last, func(s machine.Step) string { return "`" + s.Label + "`" }), ", then "), last[len(last)-1].State)
 }
 
 // outOfReach leaves out scenarios whose real trouble is something else.
@@ -148,10 +149,10 @@ func arising(r analysis.Reached) string {
 		return " (no run gets there)"
 	case r.Reach != analysis.Reachable:
 		return ""
-	case len(r.Run.Steps) == 0:
+	case r.Run.Len() == 0:
 		return " (in an initial state)"
 	}
-	return " (reached in " + plural(len(r.Run.Steps), "step") + ")"
+	return " (reached in " + plural(r.Run.Len(), "step") + ")"
 }
 
 func (ad *adviser) overlaps() {

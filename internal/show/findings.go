@@ -44,7 +44,7 @@ func (p *Page) steps(run *machine.Run, rest string) {
 
 func (p *Page) trap(trap analysis.Trap) {
 	p.Item(terminal.Warning, "goal %s can be lost for good, %s", Code(trap.Goal), runLength(trap.Run))
-	p.steps(trap.Run, "reach liveness --all")
+	p.steps(trap.Run.Whole(), "reach liveness --all")
 }
 
 func invariantStyle(inv analysis.Invariant) terminal.Style {
@@ -66,18 +66,18 @@ func (p *Page) invariant(inv analysis.Invariant) {
 		verdict = "violated " + runLength(inv.Run)
 	}
 	p.Item(invariantStyle(inv), "invariant %s is %s", Code(inv.Name), verdict)
-	p.run(inv.Name, inv.Run)
+	p.run(inv.Name, inv.Run.Whole())
 	if inv.BreakingStep != nil {
 		p.Hang("    ", "This step breaks it. If no run reaches its start, add an invariant that says why:")
 		p.run(inv.Name, inv.BreakingStep)
 	}
 }
 
-func runLength(run *machine.Run) terminal.Text {
-	if len(run.Steps) == 0 {
+func runLength(run *analysis.Run) terminal.Text {
+	if run.Len() == 0 {
 		return "in an initial state"
 	}
-	return "in " + terminal.Count(len(run.Steps), "step")
+	return "in " + terminal.Count(run.Len(), "step")
 }
 
 // reachStyle judges whether a scenario can be reached, by what its flags ask for.
@@ -115,7 +115,7 @@ func (p *Page) reach(sc analysis.Scenario) {
 		verdict += terminal.Sprintf(": it has the status %s", sc.Status)
 	}
 	if p.Item(reachStyle(sc), "%s %s %s", noun, Code(sc.Name), verdict); sc.Flags.Bad {
-		p.run(sc.Name, sc.Run)
+		p.run(sc.Name, sc.Run.Whole())
 	}
 }
 
@@ -180,8 +180,8 @@ func reachedRows(r analysis.Reached) [][]terminal.Text {
 
 // wayThere shows the run to a gap or a conflict, if it has any steps.
 func (p *Page) wayThere(r analysis.Reached, rest string) {
-	if r.Run != nil && len(r.Run.Steps) > 0 {
-		p.steps(r.Run, rest)
+	if r.Run != nil && r.Run.Len() > 0 {
+		p.steps(r.Run.Whole(), rest)
 	}
 }
 

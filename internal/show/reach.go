@@ -178,6 +178,6 @@ func (p *Page) RunTo(to *views.RunTo) {
 	if to.Invariant != nil {
 		p.invariant(*to.Invariant)
 	} else if p.reach(*to.Scenario); !to.Scenario.Flags.Bad { // the run of a bad one is always shown
-		p.run(to.Name, to.Run)
+		p.run(to.Name, to.Run.Whole())
 	}
 }

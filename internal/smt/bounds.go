@@ -272,20 +272,17 @@ func (e *Extent) Apart(other *Extent) bool {
 	return e.last.to < other.first.from || other.last.to < e.first.from
 }
 
-// Ends returns the least and the greatest of its values, rounded.
-func (e *Extent) Ends() (from, to float64) { return e.first.from, e.last.to }
+// Least returns the least of its values, rounded.
+func (e *Extent) Least() float64 { return e.first.from }
 
-// Gaps returns the ends of a stretch, rounded, that has all the values which it lacks.
-func (e *Extent) Gaps() (from, to float64) {
-	from, to = math.Inf(-1), math.Inf(1)
-	if math.IsInf(e.first.from, -1) {
-		from = e.first.to
-	}
-	if math.IsInf(e.last.to, 1) {
-		to = e.last.from
-	}
-	return from, to
-}
+// Greatest returns where its values end, rounded.
+func (e *Extent) Greatest() float64 { return e.last.to }
+
+// HasHoles reports whether it plainly lacks some values between those two.
+func (e *Extent) HasHoles() bool { return e.first != e.last }
+
+// Holes returns where the first of them starts and the last ends, rounded.
+func (e *Extent) Holes() (from, to float64) { return e.first.to, e.last.from }
 
 // Meets reports whether they plainly share one.
 func (e *Extent) Meets(other *Extent) bool {

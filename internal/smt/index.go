@@ -15,24 +15,26 @@ func IndexedOr(formulas ...*Term) *Term {
 	if t.op != OpOr || len(t.args) < manyAlternatives {
 		return t
 	}
-	return (&Term{id: t.id, op: OpOr, sort: BoolSort, args: t.args, fork: &fork{formulas: t.args}}).inherit()
+	return (&Term{id: t.id, op: OpOr, sort: BoolSort, args: t.args, fork: newFork(t.args)}).inherit()
 }
 
 // An Index finds, among many formulas, those that can hold within some bounds.
-type Index struct{ root fork }
+type Index struct{ root *fork }
 
 // NewIndex does its work only as the index is used.
-func NewIndex(formulas []*Term) *Index { return &Index{fork{formulas: formulas}} }
+func NewIndex(formulas []*Term) *Index { return &Index{newFork(formulas)} }
 
-// Possible returns at least the formulas that the bounds do not exclude. The caller must not change the result.
-func (x *Index) Possible(within Bounds) []*Term { return within.Simplifier().possible(&x.root) }
+// Possible returns, in order, the places of at least the formulas that the bounds do not exclude.
+// The caller must not change the result.
+func (x *Index) Possible(within Bounds) []int32 { return within.Simplifier().possible(x.root).places }
 
 // A fork files formulas by the side of a cut on which they can hold. It has a cut for each of several terms,
 // since it is not known which will be confined, and grows as it is used.
 type fork struct {
-	formulas []*Term
-	once     sync.Once
-	prongs   []prong
+	all    []*Term // of the whole index
+	places []int32 // of those that are filed here
+	once   sync.Once
+	prongs []prong
 }
 
 type prong struct {
@@ -41,16 +43,32 @@ type prong struct {
 	low, high *fork
 }
 
+func newFork(formulas []*Term) *fork {
+	f := &fork{all: formulas, places: make([]int32, len(formulas))}
+	for i := range f.places {
+		f.places[i] = int32(i)
+	}
+	return f
+}
+
+func (f *fork) formulas() []*Term {
+	formulas := make([]*Term, len(f.places))
+	for i, place := range f.places {
+		formulas[i] = f.all[place]
+	}
+	return formulas
+}
+
 func (f *fork) grow() {
-	for _, d := range divisions(f.formulas) {
-		p := prong{d.subject, d.place, &fork{}, &fork{}}
-		for _, formula := range f.formulas {
-			low, high := p.sides(formula.Bounds().valuesOf(p.subject))
+	for _, d := range divisions(f.formulas()) {
+		p := prong{d.subject, d.place, &fork{all: f.all}, &fork{all: f.all}}
+		for _, place := range f.places {
+			low, high := p.sides(f.all[place].Bounds().valuesOf(p.subject))
 			if low {
-				p.low.formulas = append(p.low.formulas, formula)
+				p.low.places = append(p.low.places, place)
 			}
 			if high {
-				p.high.formulas = append(p.high.formulas, formula)
+				p.high.places = append(p.high.places, place)
 			}
 		}
 		f.prongs = append(f.prongs, p)
@@ -61,8 +79,8 @@ func (p prong) sides(values ranges) (low, high bool) {
 	return len(values) > 0 && values[0].compare(p.place) < 0, len(values) > 0 && values[len(values)-1].compare(p.place) > 0
 }
 
-// possible returns at least those of the formulas that the substitution may leave true.
-func (s *Substitution) possible(f *fork) []*Term {
+// possible returns a fork with at least those of the formulas that the substitution may leave true.
+func (s *Substitution) possible(f *fork) *fork {
 	f.once.Do(f.grow)
 	for _, p := range f.prongs {
 		values := s.within.valuesOf(p.subject)
@@ -75,7 +93,7 @@ func (s *Substitution) possible(f *fork) []*Term {
 			return s.possible(p.high)
 		}
 	}
-	return f.formulas
+	return f
 }
 
 // pruned returns a conjunction without what its other conjuncts rule out of a negated indexed disjunction.

@@ -65,8 +65,8 @@ func (s *Substitution) rewrite(t *Term) *Term {
 		return s.replace(t)
 	}
 	if t.fork != nil {
-		if possible := s.possible(t.fork); len(possible) < len(t.args) {
-			return IndexedOr(s.All(possible)...)
+		if possible := s.possible(t.fork); possible != t.fork {
+			return IndexedOr(s.All(possible.formulas())...)
 		}
 	}
 	args, changed := make([]*Term, len(t.args)), false

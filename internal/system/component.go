@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bits-and-blooms/bitset"
-
 	"github.com/specloom/specloom/internal/diag"
 	"github.com/specloom/specloom/internal/iml"
 	"github.com/specloom/specloom/internal/iml/encode"
@@ -74,9 +72,8 @@ func (p *Predicate) IsPattern() bool { return p.Pattern != "" && p.Within == nil
 // Holds evaluates a valid predicate. It fails only at the evaluator's limits.
 func (p *Predicate) Holds(in Input) (bool, error) {
 	if p.covering != nil {
-		var allowed bitset.BitSet
-		err := p.covering.Allowed(in, &allowed)
-		return err == nil && allowed.Any(), err
+		leaf, err := p.covering.leafOf(in)
+		return len(leaf.rows) > 0, err
 	}
 	v, err := p.call(in)
 	return err == nil && v.Bool(), err

@@ -3,6 +3,7 @@ package system
 import (
 	"slices"
 
+	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/iml/types"
 	"github.com/specloom/specloom/internal/num"
 	"github.com/specloom/specloom/internal/smt"
@@ -78,8 +79,7 @@ func (f *field) turnsAt(text string) []num.Num {
 	return []num.Num{num.Int(int64(f.texts[text])), num.Int(int64(f.texts[text] + 1))}
 }
 
-// branch returns the field's constructor or, of an integer, how many of the sorted turns it has reached.
-func (f *field) branch(in Input, turns []num.Num) int {
+func (f *field) value(in Input) eval.Value {
 	v := in.State
 	if f.inAction {
 		v = in.Action
@@ -87,6 +87,24 @@ func (f *field) branch(in Input, turns []num.Num) int {
 	for _, index := range f.path {
 		v = v.Part(index)
 	}
+	return v
+}
+
+// term returns the constant that the field's variable stands for in an input.
+func (f *field) term(in Input) *smt.Term {
+	v := f.value(in)
+	switch {
+	case f.constructors > 0:
+		return smt.Int(num.Int(int64(v.Tag())))
+	case f.texts != nil:
+		return smt.String(v.Text())
+	}
+	return smt.Int(v.Num())
+}
+
+// branch returns the field's constructor or, of an integer, how many of the sorted turns it has reached.
+func (f *field) branch(in Input, turns []num.Num) int {
+	v := f.value(in)
 	switch {
 	case f.constructors > 0:
 		return v.Tag()
@@ -96,13 +114,13 @@ func (f *field) branch(in Input, turns []num.Num) int {
 	return reached(turns, v.Num())
 }
 
-// branches returns those that a formula on the field alone may allow, if they are few.
-func (f *field) branches(formula *smt.Term, turns []num.Num) (branches []int, few bool) {
+// branches returns those that bounds on the field may allow, if they are few.
+func (f *field) branches(bounds smt.Bounds, turns []num.Num) (branches []int, few bool) {
 	const most = 4
 	if f.constructors == 0 && f.texts == nil {
-		return spanned(formula.Bounds(), f.variable, turns, most)
+		return spanned(bounds, f.variable, turns, most)
 	}
-	values, few := formula.Bounds().Values(f.variable, most)
+	values, few := bounds.Values(f.variable, most)
 	for _, value := range values {
 		tag, _ := value.Num().Int64()
 		if f.texts != nil {

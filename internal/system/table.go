@@ -8,6 +8,7 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/specloom/specloom/internal/num"
+	"github.com/specloom/specloom/internal/smt"
 )
 
 // maxTreeSize bounds the tree, in words of memory. Independent predicates would double it one by one.
@@ -52,7 +53,15 @@ type node struct {
 	next   []atomic.Pointer[node]
 	// If it has many rows and branches, those that can take only a few are filed under them.
 	filed  [][]row
-	others []row
+	others []boundedRow
+	set    *bitset.BitSet // of the rows of a leaf, if they are many
+}
+
+// A boundedRow has bounds on a node's field, in place of its cells on that field if they say no more.
+// There can be a cell for each value that the other rows name.
+type boundedRow struct {
+	row
+	bounds smt.Bounds
 }
 
 // NewTable indexes well-formed scenarios by those predicates that use selects; by all, if use is nil.
@@ -118,39 +127,57 @@ func (t *Table) Allowed(in Input, into *bitset.BitSet) error {
 	if into.Len() != t.width {
 		*into = *bitset.New(t.width)
 	}
+	leaf, err := t.leafOf(in)
+	if leaf.set != nil {
+		leaf.set.Copy(into)
+		return nil
+	}
 	into.ClearAll()
+	for _, r := range leaf.rows {
+		into.Set(r.scenario)
+	}
+	return err
+}
+
+// leafOf returns the rows that allow the input, or none if it fails.
+func (t *Table) leafOf(in Input) (*node, error) {
 	at := t.root
 	for at.column != nil {
 		branch, err := at.branch(in)
 		if err != nil {
-			return err
+			return &node{}, err
 		}
 		next := at.next[branch].Load()
 		if next == nil && t.size.Load() >= maxTreeSize {
-			return t.sift(at.rowsOf(branch), in, len(t.columns), func(r row) { into.Set(r.scenario) })
+			rows, err := t.sift(at.rowsOf(branch, in), in, len(t.columns))
+			return &node{rows: rows}, err
 		}
 		if next == nil {
-			var rows []row
-			if err := t.sift(at.rowsOf(branch), in, at.column.end, func(r row) { rows = append(rows, r) }); err != nil {
-				return err
+			rows, err := t.sift(at.rowsOf(branch, in), in, at.column.end)
+			if err != nil {
+				return &node{}, err
 			}
 			next = t.newNode(rows)
 			at.next[branch].Store(next)
 		}
 		at = next
 	}
-	for _, r := range at.rows {
-		into.Set(r.scenario)
-	}
-	return nil
+	return at, nil
 }
 
-// rowsOf returns at least the rows that a branch keeps.
-func (n *node) rowsOf(branch int) []row {
+// rowsOf returns at least the rows that the input's branch keeps.
+func (n *node) rowsOf(branch int, in Input) []row {
 	if n.filed == nil {
 		return n.rows
 	}
-	return append(slices.Clip(n.others), n.filed[branch]...)
+	f := n.column.field
+	rows, value := slices.Clone(n.filed[branch]), f.term(in)
+	for _, other := range n.others {
+		if other.bounds.Admits(f.variable, value) {
+			rows = append(rows, other.row)
+		}
+	}
+	return rows
 }
 
 // file spares each branch a look at all the rows.
@@ -163,9 +190,13 @@ func (t *Table) file(n *node) {
 				literals = append(literals, Literal{t.columns[c.column].predicate, c.negated})
 			}
 		}
-		branches, few := n.column.field.branches(Conjunction(literals), n.turns)
+		bounds := Conjunction(literals).Bounds()
+		branches, few := n.column.field.branches(bounds, n.turns)
+		if bounds.Inhabited() && !few {
+			r.cells = r.cells[len(literals):]
+		}
 		if !few {
-			n.others = append(n.others, r)
+			n.others = append(n.others, boundedRow{r, bounds})
 			continue
 		}
 		for _, branch := range branches {
@@ -185,32 +216,32 @@ func (n *node) branch(in Input) (int, error) {
 	return 0, err
 }
 
-// sift decides the columns before end, each at most once, and keeps what is left of the rows that they allow.
-func (t *Table) sift(rows []row, in Input, end int, keep func(row)) error {
-	type answer struct{ known, holds bool }
-	var few [128]answer
-	answers := few[:]
-	if end > len(few) {
-		answers = make([]answer, end)
+// sift decides the columns before end, and returns what is left of the rows that they allow.
+func (t *Table) sift(rows []row, in Input, end int) (kept []row, err error) {
+	type answer struct {
+		column       int32
+		known, holds bool
 	}
+	var answers [256]answer // the latest, as there can be far more columns than these rows have
 	for _, r := range rows {
 		allowed := true
 		for ; allowed && len(r.cells) > 0 && r.cells[0].column < end; r.cells = r.cells[1:] {
-			a := &answers[r.cells[0].column]
-			if !a.known {
-				holds, err := t.columns[r.cells[0].column].predicate.Holds(in)
+			column := r.cells[0].column
+			a := &answers[column%len(answers)]
+			if !a.known || a.column != int32(column) {
+				holds, err := t.columns[column].predicate.Holds(in)
 				if err != nil {
-					return err
+					return nil, err
 				}
-				*a = answer{true, holds}
+				*a = answer{int32(column), true, holds}
 			}
 			allowed = a.holds != r.cells[0].negated
 		}
 		if allowed {
-			keep(r)
+			kept = append(kept, r)
 		}
 	}
-	return nil
+	return kept, nil
 }
 
 func (t *Table) newNode(rows []row) *node {
@@ -229,6 +260,11 @@ func (t *Table) newNode(rows []row) *node {
 		}
 		if n.next = make([]atomic.Pointer[node], branches); min(branches, len(rows)) > manyBranches {
 			t.file(n)
+		}
+	} else if len(rows) > max(manyBranches, int(t.width/64)) {
+		n.set = bitset.New(t.width)
+		for _, r := range rows {
+			n.set.Set(r.scenario)
 		}
 	}
 	t.size.Add(int64(10 + 4*len(rows) + 2*len(n.turns) + len(n.next)))

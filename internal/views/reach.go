@@ -3,7 +3,6 @@ package views
 import (
 	"github.com/specloom/specloom/internal/analysis"
 	"github.com/specloom/specloom/internal/diag"
-	"github.com/specloom/specloom/internal/machine"
 	"github.com/specloom/specloom/internal/report"
 )
 
@@ -17,17 +16,17 @@ type Safety struct {
 
 // A SafetyViolation names a `bad` scenario or an invariant. Path has the scenarios of its run.
 type SafetyViolation struct {
-	Bad       string       `json:"bad,omitzero"`
-	Invariant string       `json:"invariant,omitzero"`
-	Path      []string     `json:"path"`
-	Run       *machine.Run `json:"run"`
+	Bad       string        `json:"bad,omitzero"`
+	Invariant string        `json:"invariant,omitzero"`
+	Path      []string      `json:"path"`
+	Run       *analysis.Run `json:"run"`
 }
 
 // SafetyOf answers the question of safety from a report.
 func SafetyOf(r *report.Report) Safety {
 	s := Safety{Safe: r.Safe}
 	violate := func(v SafetyViolation) {
-		for _, step := range v.Run.Steps {
+		for _, step := range v.Run.Whole().Steps {
 			v.Path = append(v.Path, step.Label)
 		}
 		s.SafetyViolations = append(s.SafetyViolations, v)
@@ -141,7 +140,7 @@ type RunTo struct {
 	Name   string         `json:"name"`
 	Reach  analysis.Reach `json:"reach"`
 	Reason string         `json:"reason,omitzero"`
-	Run    *machine.Run   `json:"run"`
+	Run    *analysis.Run  `json:"run"`
 
 	// One of these is the form that has the name.
 	Scenario  *analysis.Scenario  `json:"-"`

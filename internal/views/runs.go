@@ -18,9 +18,9 @@ type NamedRun struct {
 
 // RunsOf gathers the runs of a report: violations, conflicts, gaps and traps, and then those of the other scenarios.
 func RunsOf(r *report.Report) (runs []NamedRun) {
-	add := func(kind, name string, wrong bool, outcome string, run *machine.Run) {
+	add := func(kind, name string, wrong bool, outcome string, run *analysis.Run) {
 		if run != nil {
-			runs = append(runs, NamedRun{kind, name, wrong, outcome, run})
+			runs = append(runs, NamedRun{kind, name, wrong, outcome, run.Whole()})
 		}
 	}
 	for _, inv := range r.Invariants {

@@ -1,0 +1,86 @@
+package analysis
+
+import (
+	"iter"
+
+	"github.com/specloom/specloom/internal/smt"
+	"github.com/specloom/specloom/internal/system"
+)
+
+// A move is the steps that have one effect. There are often far fewer effects than scenarios.
+type move struct {
+	effect    []*smt.Term
+	scenarios []*system.Scenario
+	known     *effect // see Graph.after
+}
+
+func (m *move) guard() *smt.Term { return smt.Or(guardsOf(m.scenarios)...) }
+
+func guardsOf(scenarios []*system.Scenario) []*smt.Term {
+	guards := make([]*smt.Term, len(scenarios))
+	for i, sc := range scenarios {
+		guards[i] = sc.Guard
+	}
+	return guards
+}
+
+func movesOf(steps []*system.Scenario) (moves []*move) {
+	byEffect := map[smt.ID]*move{}
+	for _, sc := range steps {
+		effect := smt.Fingerprint(sc.Effect...)
+		if byEffect[effect] == nil {
+			byEffect[effect] = &move{effect: sc.Effect}
+			moves = append(moves, byEffect[effect])
+		}
+		byEffect[effect].scenarios = append(byEffect[effect].scenarios, sc)
+	}
+	return moves
+}
+
+// arrivals files the steps by the states in which they can end.
+type arrivals struct {
+	index *smt.Index
+	steps []*system.Scenario // move by move
+	moves []*move            // of each
+}
+
+func (g *Graph) newArrivals() *arrivals {
+	a, ends := &arrivals{}, make([]*smt.Term, 0, len(g.a.Steps))
+	for _, m := range g.moves() {
+		for _, sc := range m.scenarios {
+			a.steps, a.moves, ends = append(a.steps, sc), append(a.moves, m), append(ends, g.endOf(sc))
+		}
+	}
+	a.index = smt.NewIndex(ends)
+	return a
+}
+
+// endOf returns what is plainly so after a step: the constants that it leaves in the state.
+func (g *Graph) endOf(sc *system.Scenario) *smt.Term {
+	pinned := smt.SubstituteFunc(func(variable *smt.Term) *smt.Term {
+		if values, all := sc.Guard.Bounds().Values(variable, 1); all && len(values) == 1 {
+			return values[0]
+		}
+		return variable
+	})
+	return g.constantsOf(pinned.All(sc.Effect))
+}
+
+// movesInto yields, each with its move, at least the steps after which some action satisfies the formula.
+// The caller must not keep a list of them.
+func (g *Graph) movesInto(formula *smt.Term) iter.Seq2[*move, []*system.Scenario] {
+	return func(yield func(*move, []*system.Scenario) bool) {
+		a := g.arrivals()
+		var steps []*system.Scenario
+		places := a.index.Possible(formula.Bounds())
+		for i, place := range places {
+			steps = append(steps, a.steps[place])
+			if m := a.moves[place]; i+1 == len(places) || a.moves[places[i+1]] != m {
+				if !yield(m, steps) {
+					return
+				}
+				steps = steps[:0]
+			}
+		}
+	}
+}
