@@ -40,6 +40,7 @@ type branch struct {
 	depth        int
 	older, newer smt.Bounds  // of the whole stretches, and of the literals since
 	tangled      []*smt.Term // the variables of the literals that say more than their bounds do
+	example      smt.Model   // an input in it, if one is known
 	stretch      *stretch    // that ends here, if one does and it may be dropped whole
 }
 
@@ -84,7 +85,16 @@ func (b *branch) isEmpty(solver *smt.Solver) bool {
 		return true
 	}
 	last := b.last.Formula()
-	return (!last.Bounds().Inhabited() || slices.ContainsFunc(last.Vars(), b.tangles)) && solver.Refutes(system.Conjunction(b.cube()))
+	if example := b.parent.example; example != nil && !last.HasCalls() && example.Eval(last).IsTrue() {
+		b.example = example
+		return false
+	}
+	if last.Bounds().Inhabited() && !slices.ContainsFunc(last.Vars(), b.tangles) {
+		return false
+	}
+	result := solver.Check(system.Conjunction(b.cube()))
+	b.example = result.Model
+	return result.Status == smt.Unsat
 }
 
 // cube returns the literals, without those that a later one plainly implies.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/specloom/specloom/internal/smt"
 	"github.com/specloom/specloom/internal/system"
@@ -16,8 +15,10 @@ type edges struct {
 	parts    map[smt.ID]*part
 	bits     map[smt.ID]int   // of variables
 	answers  map[string]Truth // by the numbers of the parts
+	samples  smt.Samples
 
 	pending, group []*part
+	sampled        []*smt.Sampled
 	key            []byte
 }
 
@@ -30,6 +31,8 @@ type part struct {
 	formula *smt.Term
 	number  int
 	reads   uint64 // a bit for each variable. Two may share one, which only makes a question larger.
+
+	sampled *smt.Sampled
 }
 
 type vertex struct {
@@ -100,15 +103,27 @@ func (g *Graph) canHold(parts []*part) Truth {
 		g.key = binary.AppendUvarint(g.key, uint64(p.number))
 	}
 	answer, known := g.answers[string(g.key)]
-	if !known {
-		formulas := make([]*smt.Term, len(parts))
-		for i, p := range parts {
-			formulas[i] = p.formula
-		}
-		// An answer that is lacking may come from an interruption.
-		if answer = possible(g.a.Solver.Decide(formulas...)); answer != Undecided && len(g.answers) < maxEdgeAnswers {
-			g.answers[string(g.key)] = answer
-		}
+	if known {
+		return answer
+	}
+	g.sampled = g.sampled[:0]
+	for _, p := range parts {
+		g.sampled = append(g.sampled, p.sampled)
+	}
+	if g.samples.Satisfy(g.sampled) {
+		return Yes
+	}
+	formulas := make([]*smt.Term, len(parts))
+	for i, p := range parts {
+		formulas[i] = p.formula
+	}
+	result := g.a.Solver.Check(formulas...)
+	if result.Status == smt.Sat {
+		g.samples.Add(g.sampled, result.Model)
+	}
+	// An answer that is lacking may come from an interruption.
+	if answer = possible(result); answer != Undecided && len(g.answers) < maxEdgeAnswers {
+		g.answers[string(g.key)] = answer
 	}
 	return answer
 }
@@ -122,9 +137,7 @@ func (g *Graph) vertexOf(sc *system.Scenario) *vertex {
 	v := &vertex{effect: g.effectOf(sc.Effect), bounds: sc.Guard.Bounds()}
 	for _, formula := range smt.IndependentParts(sc.Guard) {
 		p := g.partOf(formula)
-		// A variable of the state is the same after a step that changes nothing, and one of the action is not.
-		isState := func(variable *smt.Term) bool { return g.unchanged.Apply(variable).ID() == variable.ID() }
-		if v.guard = append(v.guard, p); formula.HasCalls() || slices.ContainsFunc(formula.Vars(), isState) {
+		if v.guard = append(v.guard, p); formula.HasCalls() || g.readsState(formula) {
 			v.onState = append(v.onState, p)
 		}
 	}
@@ -136,7 +149,7 @@ func (e *edges) partOf(formula *smt.Term) *part {
 	if known := e.parts[formula.ID()]; known != nil {
 		return known
 	}
-	p := &part{formula: formula, number: len(e.parts)}
+	p := &part{formula: formula, number: len(e.parts), sampled: e.samples.Of(formula)}
 	for _, variable := range formula.Vars() {
 		if _, known := e.bits[variable.ID()]; !known {
 			e.bits[variable.ID()] = len(e.bits) % 64

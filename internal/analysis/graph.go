@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/specloom/specloom/internal/smt"
@@ -69,6 +70,11 @@ func (g *Graph) constantsOf(leaves []*smt.Term) *smt.Term {
 		}
 	}
 	return smt.And(constants...)
+}
+
+func (g *Graph) readsState(formula *smt.Term) bool {
+	// A variable of the state is the same after a step that changes nothing, and one of the action is not.
+	return slices.ContainsFunc(formula.Vars(), func(variable *smt.Term) bool { return g.unchanged.Apply(variable).ID() == variable.ID() })
 }
 
 // after returns what must hold before a move, for a formula to hold in the step after it.

@@ -1,8 +1,9 @@
 package analysis
 
 import (
-	"iter"
 	"slices"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"github.com/specloom/specloom/internal/machine"
 	"github.com/specloom/specloom/internal/smt"
@@ -41,32 +42,19 @@ func (r *reach) prove(claims []claim, assume bool, how string) {
 	claims = slices.DeleteFunc(claims, func(c claim) bool {
 		return !r.initial.Bounds().Excludes(c.never.Bounds()) && !r.Solver.Refutes(r.initial, c.never)
 	})
-	silent := map[*system.Scenario]bool{}
-	for _, t := range r.targets {
-		silent[t.scenario] = t.proof != ""
-	}
-	hasTarget := func(c claim) bool { return c.target != nil }
-	for _, c := range claims {
-		if hasTarget(c) {
-			silent[c.target.scenario] = true
-		}
-	}
-	for stable := false; !stable; {
-		stable = true
-		for i, c := range slices.Backward(claims) {
+	p := newProof(r, claims, assume)
+	for p.doubted.Any() {
+		for i, ok := p.doubted.PreviousSet(uint(len(claims) - 1)); ok; i, ok = p.doubted.PreviousSet(i) {
 			if r.interrupted() {
 				return
 			}
-			if r.isKept(c, claims, silent, assume) {
-				continue
-			}
-			if claims, stable = slices.Delete(claims, i, i+1), false; hasTarget(c) {
-				silent[c.target.scenario] = false
+			if p.doubted.Clear(i); !p.isKept(i) {
+				p.drop(i)
 			}
 		}
 	}
-	for _, c := range claims {
-		if hasTarget(c) {
+	for i := range p.standing.EachSet() {
+		if c := claims[i]; c.target != nil {
 			r.settle(c.target, how)
 		} else {
 			r.facts = append(r.facts, c.denial)
@@ -74,72 +62,73 @@ func (r *reach) prove(claims []claim, assume bool, how string) {
 	}
 }
 
+// A proof asks about a claim again only if something that it rested on has been dropped. Along a chain,
+// each pass drops one. Its sets hold indices into its claims.
+type proof struct {
+	*reach
+	claims   []claim
+	assume   bool
+	standing *bitset.BitSet
+	doubted  *bitset.BitSet                      // those of them that are to be asked about
+	leaning  *bitset.BitSet                      // those that rest on all the others
+	silent   map[*system.Scenario]*bitset.BitSet // the scenarios that are no steps, and the claims that rest on that
+}
+
+func newProof(r *reach, claims []claim, assume bool) *proof {
+	size := uint(len(claims))
+	all := bitset.New(size).FlipRange(0, size)
+	p := &proof{r, claims, assume, all, all.Clone(), bitset.New(size), map[*system.Scenario]*bitset.BitSet{}}
+	for _, t := range r.targets {
+		if t.proof != "" {
+			p.silent[t.scenario] = new(bitset.BitSet)
+		}
+	}
+	for _, c := range claims {
+		if c.target != nil {
+			p.silent[c.target.scenario] = new(bitset.BitSet)
+		}
+	}
+	return p
+}
+
+func (p *proof) drop(i uint) {
+	if t := p.claims[i].target; t != nil && t.scenario != nil {
+		p.doubted.InPlaceUnion(p.silent[t.scenario])
+		delete(p.silent, t.scenario)
+	}
+	p.doubted.InPlaceUnion(p.leaning)
+	p.doubted.InPlaceIntersection(p.standing.Clear(i))
+}
+
 // manyClaims is how many make it worth trying each by itself first.
 const manyClaims = 64
 
 // isKept reports whether no step is able to break a claim.
-func (r *reach) isKept(c claim, claims []claim, silent map[*system.Scenario]bool, assume bool) bool {
-	keptFrom := func(given *smt.Term) bool {
-		return anyWay(r.Solver.Decide, given, r.waysInto(c.never, given.Bounds(), silent, assume)).Status == smt.Unsat
+func (p *proof) isKept(i uint) bool {
+	never := p.claims[i].never
+	isSilent := func(sc *system.Scenario) bool {
+		resting := p.silent[sc]
+		if resting != nil {
+			resting.Set(i)
+		}
+		return resting != nil
 	}
-	if !assume {
+	keptFrom := func(given *smt.Term) bool {
+		return anyWay(p.Solver.Decide, given, p.waysInto(never, given.Bounds(), isSilent, p.assume)).Status == smt.Unsat
+	}
+	if !p.assume {
 		return keptFrom(smt.True)
 	}
-	own := smt.Not(r.Graph().unchanged.Apply(c.never))
-	if len(claims) > manyClaims && keptFrom(own) {
+	own := smt.Not(p.Graph().unchanged.Apply(never))
+	if p.standing.Count() > manyClaims && keptFrom(own) {
 		return true
 	}
-	given := append(slices.Clone(r.facts), own)
-	for _, other := range claims {
-		given = append(given, other.denial)
+	p.leaning.Set(i)
+	given := append(slices.Clone(p.facts), own)
+	for other := range p.standing.EachSet() {
+		given = append(given, p.claims[other].denial)
 	}
 	return keptFrom(smt.And(given...))
-}
-
-// waysAtOnce is how many ways go into one question. Z3's time grows faster than a disjunction's length.
-const waysAtOnce = 32
-
-// anyWay returns the first answer other than Unsat to whether one of the ways can be taken.
-func anyWay(ask func(...*smt.Term) smt.Result, given *smt.Term, ways iter.Seq[*smt.Term]) smt.Result {
-	var some []*smt.Term
-	for way := range ways {
-		if some = append(some, way); len(some) == waysAtOnce {
-			if result := ask(given, smt.Or(some...)); result.Status != smt.Unsat {
-				return result
-			}
-			some = nil
-		}
-	}
-	return ask(given, smt.Or(some...))
-}
-
-// waysInto yields, move by move, the formula that a step within the bounds leads to an input that satisfies never.
-// With changing set, it leaves out the steps that cannot change whether never holds.
-func (r *reach) waysInto(never *smt.Term, within smt.Bounds, silent map[*system.Scenario]bool, changing bool) iter.Seq[*smt.Term] {
-	graph := r.Graph()
-	unchanged := graph.unchanged.Apply(never).ID()
-	return func(yield func(*smt.Term) bool) {
-		for m, steps := range graph.movesInto(never) {
-			after := graph.after(m, never)
-			if after.Bounds().Excludes(within) || changing && after.ID() == unchanged {
-				continue
-			}
-			bounds := after.Bounds().Meet(within)
-			var guards []*smt.Term
-			for _, sc := range steps {
-				switch {
-				case silent[sc] || bounds.Contradicts(sc.Guard.Bounds()):
-				case sc.Otherwise: // its guard is as long as the spec
-					guards = append(guards, bounds.Simplifier().Apply(sc.Guard))
-				default:
-					guards = append(guards, sc.Guard)
-				}
-			}
-			if len(guards) > 0 && !yield(smt.And(after, smt.Or(guards...))) {
-				return
-			}
-		}
-	}
 }
 
 // breakingStep looks for a step that breaks an invariant, from a state that nothing known rules out.

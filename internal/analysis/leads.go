@@ -42,6 +42,9 @@ func (s *scout) leads(t *target) (leads []*node) {
 // stepsInto takes steps after which some action satisfies the formula, until enough returns true for one.
 func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
 	sys, graph, tries := s.System, s.Graph(), 0
+	if !graph.readsState(formula) {
+		return
+	}
 	unchanged := graph.unchanged.Apply(formula)
 	for m, steps := range graph.movesInto(formula) {
 		after := graph.after(m, formula)

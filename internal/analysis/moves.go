@@ -84,3 +84,49 @@ func (g *Graph) movesInto(formula *smt.Term) iter.Seq2[*move, []*system.Scenario
 		}
 	}
 }
+
+// waysAtOnce is how many ways go into one question. Z3's time grows faster than a disjunction's length.
+const waysAtOnce = 32
+
+// anyWay returns the first answer other than Unsat to whether one of the ways can be taken.
+func anyWay(ask func(...*smt.Term) smt.Result, given *smt.Term, ways iter.Seq[*smt.Term]) smt.Result {
+	var some []*smt.Term
+	for way := range ways {
+		if some = append(some, way); len(some) == waysAtOnce {
+			if result := ask(given, smt.Or(some...)); result.Status != smt.Unsat {
+				return result
+			}
+			some = nil
+		}
+	}
+	return ask(given, smt.Or(some...))
+}
+
+// waysInto yields, move by move, the formula that a step within the bounds leads to an input that satisfies never.
+// With changing set, it leaves out the steps that cannot change whether never holds.
+func (r *reach) waysInto(never *smt.Term, within smt.Bounds, isSilent func(*system.Scenario) bool, changing bool) iter.Seq[*smt.Term] {
+	graph := r.Graph()
+	unchanged := graph.unchanged.Apply(never).ID()
+	return func(yield func(*smt.Term) bool) {
+		for m, steps := range graph.movesInto(never) {
+			after := graph.after(m, never)
+			if after.Bounds().Excludes(within) || changing && after.ID() == unchanged {
+				continue
+			}
+			bounds := after.Bounds().Meet(within)
+			var guards []*smt.Term
+			for _, sc := range steps {
+				switch {
+				case isSilent != nil && isSilent(sc) || bounds.Contradicts(sc.Guard.Bounds()):
+				case sc.Otherwise: // its guard is as long as the spec
+					guards = append(guards, bounds.Simplifier().Apply(sc.Guard))
+				default:
+					guards = append(guards, sc.Guard)
+				}
+			}
+			if len(guards) > 0 && !yield(smt.And(after, smt.Or(guards...))) {
+				return
+			}
+		}
+	}
+}

@@ -33,6 +33,7 @@ type reach struct {
 	targets     []*target
 	byScenario  []*target // by scenario index; probes come after the spec's scenarios
 	invariants  []*target
+	breaches    *smt.Index  // of their formulas
 	open        int         // targets, not counting idle ones
 	facts       []*smt.Term // proved of every reachable state
 	gaveUp      string
@@ -67,11 +68,14 @@ func (r *reach) add(t *target) *target {
 }
 
 func (r *reach) addInvariants() {
+	var breaches []*smt.Term
 	for _, p := range r.System.Invariants {
 		if p.Valid() && r.unfounded(&p.Component) == "" {
 			r.invariants = append(r.invariants, r.add(&target{key: "invariant " + p.Name, invariant: p, formula: smt.Not(p.Formula)}))
+			breaches = append(breaches, smt.Not(p.Formula))
 		}
 	}
+	r.breaches = smt.NewIndex(breaches)
 }
 
 // decide settles what it can; unless thorough, by the cheap means alone. It returns its scout.

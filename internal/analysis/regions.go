@@ -17,7 +17,7 @@ func (c *clashes) rephrase(gap cube) cube {
 	}
 	for _, extent := range bounds.Extents() {
 		repeated := mentions[extent.Subject] > 1
-		for _, other := range c.bySubject[extent.Subject] {
+		for _, other := range c.usersLike(&extent) {
 			// It must stand for two literals at least.
 			if l := other.literal; (repeated || other.subjects > 1) && !l.Negated && bounds.Implies(l.Formula()) {
 				if shorter := gap.and(l); len(shorter) < len(gap) {
@@ -45,4 +45,19 @@ func (a *Analysis) shorten(c cube) cube {
 		}
 	}
 	return c
+}
+
+// usersLike returns the users of an extent's subject. Of many, it returns only those that share an end with it, if they are few.
+func (c *clashes) usersLike(extent *smt.Extent) []boundedUsers {
+	users := c.bySubject[extent.Subject]
+	if len(users) <= manyUsers {
+		return users
+	}
+	l := c.lineOf(extent.Subject)
+	for _, r := range []*ranking{&l.rising, &l.falling} {
+		if first, end := r.between(r.key(extent), r.key(extent)); end-first <= manyUsers {
+			return r.users[first:end]
+		}
+	}
+	return nil
 }

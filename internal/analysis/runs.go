@@ -51,7 +51,7 @@ func (r *reach) try(from *node, sc *system.Scenario, action eval.Value) (*node, 
 }
 
 func (r *reach) arrive(n *node) *node {
-	for _, t := range r.invariants {
+	for _, t := range r.atRisk(n.state) {
 		if t.run == nil || n.depth < t.run.depth {
 			if holds, err := t.invariant.Holds(system.Input{State: n.state}); !holds && err == nil {
 				r.hit(t, n)
@@ -59,6 +59,20 @@ func (r *reach) arrive(n *node) *node {
 		}
 	}
 	return n
+}
+
+// manyInvariants is how many take longer to evaluate than to look up.
+const manyInvariants = 128
+
+// atRisk returns at least the invariants that a state breaks.
+func (r *reach) atRisk(state eval.Value) (some []*target) {
+	if len(r.invariants) <= manyInvariants {
+		return r.invariants
+	}
+	for _, place := range r.breaches.Possible(equalLeaves(r.System.StateVars, r.System.Leaves(state)).Bounds()) {
+		some = append(some, r.invariants[place])
+	}
+	return some
 }
 
 // retake takes the steps of another run from a state. It returns nil if one is not allowed.
