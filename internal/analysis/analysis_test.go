@@ -170,11 +170,12 @@ func TestRegionsOverPatternsCanBeCovered(t *testing.T) {
 	}
 }
 
-func TestRunsAlongAChainShareTheirSteps(t *testing.T) {
+func TestAChainWithGapsTakesLinearMemory(t *testing.T) {
 	bytes := func(length int) uint64 {
-		text := []byte("type state = int\ntype action = unit\ninit start: 0\nscenario rest (otherwise, refused)\n")
+		text := []byte("type state = int\ntype action = Go | Back | Stop\ninit start: 0\n")
 		for i := range length {
-			text = fmt.Appendf(text, "scenario s%d\n  given (s = %[1]d)\n  then (s + 1)\n", i)
+			text = fmt.Appendf(text, "scenario s%d\n  on Go\n  given (s = %[1]d)\n  then (s + 1)\n", i)
+			text = fmt.Appendf(text, "scenario back%d\n  on Back\n  given (s = %[1]d)\n  then (s / 2)\n", i)
 		}
 		sys, solver, path := compile(string(text)), newSolver(t), filepath.Join(t.TempDir(), "cache")
 		var before, after runtime.MemStats
@@ -185,8 +186,8 @@ func TestRunsAlongAChainShareTheirSteps(t *testing.T) {
 			if err != nil || cache.Save(path, "") != nil {
 				t.Fatal(err)
 			}
-			for i, sc := range a.Scenarios[1:] {
-				if sc.Run == nil || sc.Run.Len() != i+1 || sc.Run.Last(1).Steps[0].Label != sc.Name || sc.Run.Last(1).Steps[0].State.String() != fmt.Sprint(i+1) {
+			for i := range length {
+				if sc := a.Scenarios[2*i]; sc.Run == nil || sc.Run.Len() != i+1 || sc.Run.Last(1).Steps[0].Label != sc.Name || sc.Run.Last(1).Steps[0].State.String() != fmt.Sprint(i+1) {
 					t.Fatalf("%s has the run %+v", sc.Name, sc.Run)
 				}
 			}
@@ -194,8 +195,8 @@ func TestRunsAlongAChainShareTheirSteps(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		return after.TotalAlloc - before.TotalAlloc
 	}
-	if short, long := bytes(100), bytes(1000); long > 20*short {
-		t.Errorf("%d bytes for 100 scenarios, and %d for 1,000", short, long)
+	if short, long := bytes(100), bytes(1000); long > 15*short {
+		t.Errorf("%d bytes for 100 states, and %d for 1,000", short, long)
 	}
 }
 

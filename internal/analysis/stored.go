@@ -109,13 +109,18 @@ func (p replayer) replay(step *storedStep) replayed {
 	return run
 }
 
+// Cutting a run short puts all the steps to Z3, and is only a courtesy. It stops once it has put this many.
+const maxStepsUnrolled = 2000
+
 // storeRuns shrinks the new runs, and puts them in the cache.
 func (r *reach) storeRuns() {
+	unrolled := 0
 	for _, t := range r.targets {
 		if t.run == t.stored {
 			continue
 		}
-		if r.shrink(t); t.scenario == nil || t.scenario.Bad {
+		if r.shrink(t); (t.scenario == nil || t.scenario.Bad) && t.run.depth > 2 && unrolled < maxStepsUnrolled {
+			unrolled += len(r.Steps)
 			r.cutShort(t)
 			r.shrink(t)
 		}
