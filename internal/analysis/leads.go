@@ -42,13 +42,16 @@ func (s *scout) leads(t *target) (leads []*node) {
 // stepsInto takes steps after which some action satisfies the formula, until enough returns true for one.
 func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
 	graph, tries := s.Graph(), 0
+	if !graph.readsState(formula) {
+		return
+	}
 	unchanged := graph.unchanged.Apply(formula)
-	for _, m := range s.moves {
+	for m, steps := range graph.movesInto(formula) {
 		after := graph.after(m, formula)
 		if after.ID() == unchanged.ID() || after.Bounds().Empty() {
 			continue
 		}
-		for _, sc := range m.scenarios {
+		for _, sc := range steps {
 			run := s.byScenario[sc.Index].run
 			if run == nil || after.Bounds().Excludes(sc.Guard.Bounds()) {
 				continue

@@ -31,23 +31,16 @@ type reach struct {
 	*Analysis
 	origin
 	stateTerms
-	moves       []*move
 	targets     []*target
 	byScenario  []*target // by scenario index; probes come after the spec's scenarios
 	invariants  []*target
+	breaches    *smt.Index  // of their formulas
 	open        int         // targets, not counting idle ones
 	facts       []*smt.Term // proved of every reachable state
 	gaveUp      string
 	shrinkSteps int
 	stepOf      map[*node]*storedStep // of the nodes that the cache has
 	opaque      []string              // the values that the steps use; nil until a proof is reported
-}
-
-// A move is the scenarios that have one effect. There are often far fewer effects than scenarios.
-type move struct {
-	effect    []*smt.Term
-	scenarios []*system.Scenario
-	known     *effect // see Graph.after
 }
 
 func (a *Analysis) decideReachability() {
@@ -62,15 +55,8 @@ func (a *Analysis) decideReachability() {
 
 func newReach(a *Analysis, from origin) *reach {
 	r := &reach{Analysis: a, origin: from, stateTerms: newStateTerms(a.System), stepOf: map[*node]*storedStep{}, byScenario: make([]*target, len(a.System.Scenarios))}
-	moves := map[smt.ID]*move{}
 	for _, sc := range a.Steps {
 		r.byScenario[sc.Index] = r.add(&target{key: "scenario " + sc.Name, scenario: sc, formula: sc.Guard})
-		effect := smt.Fingerprint(sc.Effect...)
-		if moves[effect] == nil {
-			moves[effect] = &move{effect: sc.Effect}
-			r.moves = append(r.moves, moves[effect])
-		}
-		moves[effect].scenarios = append(moves[effect].scenarios, sc)
 	}
 	return r
 }
@@ -81,11 +67,14 @@ func (r *reach) add(t *target) *target {
 }
 
 func (r *reach) addInvariants() {
+	var breaches []*smt.Term
 	for _, p := range r.System.Invariants {
 		if p.Valid() && r.unfounded(&p.Component) == "" {
 			r.invariants = append(r.invariants, r.add(&target{key: "invariant " + p.Name, invariant: p, formula: smt.Not(p.Formula)}))
+			breaches = append(breaches, smt.Not(p.Formula))
 		}
 	}
+	r.breaches = smt.NewIndex(breaches)
 }
 
 // decide settles what it can; unless thorough, by the cheap means alone. It returns its scout.
@@ -154,18 +143,10 @@ func (r *reach) rationed(search func()) {
 // fingerprint returns a term that stands for the initial states and the steps: all that a proof rests on.
 func (r *reach) fingerprint() *smt.Term {
 	terms := []*smt.Term{r.initial}
-	for _, m := range r.moves {
+	for _, m := range r.Graph().moves() {
 		terms = append(append(terms, m.guard()), m.effect...)
 	}
 	return smt.String(fmt.Sprintf("%x", smt.Fingerprint(slices.Concat(terms, r.System.StateVars)...)))
-}
-
-func (m *move) guard() *smt.Term {
-	guards := make([]*smt.Term, len(m.scenarios))
-	for i, sc := range m.scenarios {
-		guards[i] = sc.Guard
-	}
-	return smt.Or(guards...)
 }
 
 // busy reports whether somebody still waits for a verdict.

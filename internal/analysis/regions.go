@@ -17,7 +17,7 @@ func (c *clashes) rephrase(gap cube) cube {
 	}
 	for _, extent := range bounds.Extents() {
 		repeated := mentions[extent.Subject] > 1
-		for _, other := range c.bySubject[extent.Subject] {
+		for _, other := range c.usersLike(&extent) {
 			// It must stand for two literals at least.
 			if l := other.literal; (repeated || other.subjects > 1) && !l.Negated && bounds.Implies(l.Formula()) {
 				if shorter := gap.and(l); len(shorter) < len(gap) {
@@ -47,55 +47,17 @@ func (a *Analysis) shorten(c cube) cube {
 	return c
 }
 
-// widen joins gaps that the tree cut apart, such as one action left out in each of several states.
-// A gap drops a literal if it is still a gap then, and holds each other gap wholly or not at all.
-func (c *clashes) widen(gaps []cube) []cube {
-	bounds := make([]smt.Bounds, len(gaps))
-	for i, gap := range gaps {
-		bounds[i] = system.Conjunction(gap).Bounds()
+// usersLike returns the users of an extent's subject. Of many, it returns only those that share an end with it, if they are few.
+func (c *clashes) usersLike(extent *smt.Extent) []boundedUsers {
+	users := c.bySubject[extent.Subject]
+	if len(users) <= manyUsers {
+		return users
 	}
-	swallowed := make([]bool, len(gaps))
-	for i := range gaps {
-		for k := len(gaps[i]) - 1; k >= 0 && !swallowed[i]; k-- {
-			if len(gaps[i]) > longestCube && gaps[i][k].Negated {
-				continue
-			}
-			wider := cube(without(gaps[i], k))
-			if wider.binds(gaps[i][k]) || c.survivors(wider).Any() {
-				continue
-			}
-			widerBounds := system.Conjunction(wider).Bounds()
-			var inside []int
-			clean := true
-			for j := 0; j < len(gaps) && clean; j++ {
-				if j != i && !swallowed[j] && !widerBounds.Excludes(bounds[j]) && !wider.opposes(gaps[j]) {
-					inside, clean = append(inside, j), wider.holds(gaps[j], bounds[j])
-				}
-			}
-			if clean {
-				gaps[i], bounds[i] = wider, widerBounds
-				for _, j := range inside {
-					swallowed[j] = true
-				}
-			}
+	l := c.lineOf(extent.Subject)
+	for _, r := range []*ranking{&l.rising, &l.falling} {
+		if first, end := r.between(r.key(extent), r.key(extent)); end-first <= manyUsers {
+			return r.users[first:end]
 		}
 	}
-	var kept []cube
-	for i, gap := range gaps {
-		if !swallowed[i] {
-			kept = append(kept, gap)
-		}
-	}
-	return kept
-}
-
-func (c cube) opposes(other cube) bool {
-	return slices.ContainsFunc(c, func(l system.Literal) bool { return slices.Contains(other, l.Not()) })
-}
-
-// holds reports whether another cube, with these bounds, plainly lies within c.
-func (c cube) holds(other cube, bounds smt.Bounds) bool {
-	return !slices.ContainsFunc(c, func(l system.Literal) bool {
-		return !slices.Contains(other, l) && !bounds.Implies(l.Formula())
-	})
+	return nil
 }
