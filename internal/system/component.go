@@ -64,6 +64,7 @@ type Predicate struct {
 	Code    string     // of the latter: the expression, as it is written after `on`
 
 	covering *Table // only of the one that `otherwise` denies
+	partOf   *field // only of a part of another, which its bounds on this field decide
 }
 
 // IsPattern reports whether the predicate only says that the action matches a pattern.
@@ -74,6 +75,9 @@ func (p *Predicate) Holds(in Input) (bool, error) {
 	if p.covering != nil {
 		leaf, err := p.covering.leafOf(in)
 		return len(leaf.rows) > 0, err
+	}
+	if f := p.partOf; f != nil {
+		return p.Formula.Bounds().Admits(f.variable, f.term(in)), nil
 	}
 	v, err := p.call(nil, in)
 	return err == nil && v.Bool(), err

@@ -72,6 +72,30 @@ func (all fields) deciding(p *Predicate) (f *field, turns []num.Num) {
 	return f, turns
 }
 
+// withParts adds to a guard the conjuncts of its predicates that one field decides. Without them, each predicate
+// such as `s.at = 3 && a.key = 7` would have to be tried in turn. The parts are shared through known.
+func (all fields) withParts(guard []Literal, known map[smt.ID]*Predicate) []Literal {
+	whole := slices.Clip(guard)
+	for _, l := range guard {
+		if l.Negated || l.Predicate.Formula == nil || len(l.Predicate.Formula.Vars()) < 2 {
+			continue
+		}
+		for _, conjunct := range l.Predicate.Formula.Conjuncts() {
+			part := known[conjunct.ID()]
+			if part == nil {
+				part = &Predicate{Formula: conjunct}
+				if known[conjunct.ID()] = part; conjunct.Bounds().Inhabited() {
+					part.partOf, _ = all.deciding(part)
+				}
+			}
+			if part.partOf != nil {
+				whole = append(whole, Literal{Predicate: part})
+			}
+		}
+	}
+	return whole
+}
+
 func (f *field) turnsAt(text string) []num.Num {
 	if f.texts[text] == 0 {
 		f.texts[text] = len(f.texts) + 1

@@ -65,16 +65,22 @@ type boundedRow struct {
 }
 
 // NewTable indexes well-formed scenarios by those predicates that use selects; by all, if use is nil.
+// It is also asked about their parts, which have only a Formula.
 func (sys *System) NewTable(scenarios []*Scenario, use func(*Predicate) bool) *Table {
-	t := &Table{width: uint(len(sys.Scenarios)), columns: sys.columnsOf(scenarios, use)}
+	fields, parts := sys.fields(), map[smt.ID]*Predicate{}
+	literals := make([][]Literal, len(scenarios))
+	for i, sc := range scenarios {
+		literals[i] = fields.withParts(sc.Literals, parts)
+	}
+	t := &Table{width: uint(len(sys.Scenarios)), columns: columnsOf(literals, fields, use)}
 	places := make(map[*Predicate]int, len(t.columns))
 	for i, c := range t.columns {
 		places[c.predicate] = i
 	}
 	rows := make([]row, len(scenarios))
 	for i, sc := range scenarios {
-		r := row{uint(sc.Index), make([]cell, 0, len(sc.Literals))}
-		for _, l := range sc.Literals {
+		r := row{uint(sc.Index), make([]cell, 0, len(literals[i]))}
+		for _, l := range literals[i] {
 			if place, used := places[l.Predicate]; used {
 				r.cells = append(r.cells, cell{place, l.Negated})
 			}
@@ -87,10 +93,10 @@ func (sys *System) NewTable(scenarios []*Scenario, use func(*Predicate) bool) *T
 }
 
 // columnsOf puts first what rules out the most: enums and integers that are tested for equality, and then the most used.
-func (sys *System) columnsOf(scenarios []*Scenario, use func(*Predicate) bool) (columns []column) {
-	places, fields := map[*Predicate]int{}, sys.fields()
-	for _, sc := range scenarios {
-		for _, l := range sc.Literals {
+func columnsOf(guards [][]Literal, fields fields, use func(*Predicate) bool) (columns []column) {
+	places := map[*Predicate]int{}
+	for _, literals := range guards {
+		for _, l := range literals {
 			if _, placed := places[l.Predicate]; !placed {
 				c := column{predicate: l.Predicate}
 				c.field, c.turns = fields.deciding(l.Predicate)

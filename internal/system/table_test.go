@@ -19,6 +19,7 @@ func TestTableAgreesWithEachGuard(t *testing.T) {
 	conditions := []string{
 		"s.x = %d", "s.x < %d", "s.x + 1 >= %d", "(s.x = %d || s.x > 2)", "s.x mod 3 = %d", "-s.x <= %d", "s.x + a <= %d",
 		"a <> %d", "a > %d", "a * a > %d", "(s.light = Red) = (%d > 0)", "(s.light <> Green && s.x < %d)",
+		"s.x >= %d && a <> 2 && s.x * a < 5",
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		var text strings.Builder
@@ -60,11 +61,11 @@ func TestAWideTableAgreesWithEachGuard(t *testing.T) {
 		conditions []string
 		value      func(int) eval.Value
 	}{
-		{"int", []string{"(a = #)", "(a >= #), (a < # + 3)", "(a = # || a = 7)", "(a > #)", "not (a = #)", "(a > #), (a < 2)"},
+		{"int", []string{"(a = #)", "(a >= #), (a < # + 3)", "(a = # || a = 7)", "(a > #)", "not (a = #)", "(a > #), (a < 2)", "(a = # && s = 0)"},
 			func(i int) eval.Value { return eval.Number(num.Int(int64(i))) }},
-		{"string", []string{`(a = "k#")`, `(a = "k#" || a = "")`, `not (a = "k#")`, `(a = "k#"), not (a = "k7")`, `(String.length a = # mod 4)`},
+		{"string", []string{`(a = "k#")`, `(a = "k#" || a = "")`, `not (a = "k#")`, `(a = "k#"), not (a = "k7")`, `(String.length a = # mod 4)`, `(a = "k#" && s = 0)`, `(a <> "k#" && s < 1)`},
 			func(i int) eval.Value { return eval.String(strings.TrimSuffix(fmt.Sprint("k", i), "k0")) }},
-		{"key", []string{"(a = K#)", "(a = K# || a = K7)", "not (a = K#)"}, eval.Constructor},
+		{"key", []string{"(a = K#)", "(a = K# || a = K7)", "not (a = K#)", "(a = K# && s = 0)"}, eval.Constructor},
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		key, text := keys[rapid.IntRange(0, len(keys)-1).Draw(t, "key")], "type key = Other"
