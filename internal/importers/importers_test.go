@@ -202,3 +202,16 @@ func FuzzImporters(f *testing.F) {
 		}
 	})
 }
+
+func TestStackedTagsQuoteTheirCodeAndLittleElse(t *testing.T) {
+	var f Found
+	f.Tags(diag.NewSource("f.py", strings.Repeat("# specloom: take\n", 100)+"def take():\n  # specloom: fill\n  fill()\n"))
+	for i, a := range f.Artifacts[:100] {
+		if want := strings.Repeat("# specloom: take\n", min(100-i, maxQuoted-1)) + "def take():"; a.SrcCode != want {
+			t.Fatalf("the tag on line %d quotes %q", i+1, a.SrcCode)
+		}
+	}
+	if got := f.Artifacts[100].SrcCode; got != "# specloom: fill\n  fill()" {
+		t.Errorf("the last quotes %q", got)
+	}
+}

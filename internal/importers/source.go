@@ -17,9 +17,13 @@ var taggedComment = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(.*?)(?://+!?|#+|/\*+|\(\*+|--|;+|%+|<!--|\{-|^\s*[*'])[ \t]*specloom:[ \t]`)
 })
 
+// maxQuoted bounds a quote, in lines. Each tag in a long comment would otherwise quote all the tags below it.
+const maxQuoted = 30
+
 // Tags adds a src for each comment `specloom: NAME`. It quotes the comment's line and, if that has no code, on to the next that has.
+// Of more than maxQuoted lines it quotes the last, since it is the code that must not change unseen.
 func (f *Found) Tags(src *diag.Source) {
-	lines := linesOf(src)
+	lines, codeBelow := linesOf(src), map[string]int{} // by the mark of a comment: the line that its latest tag is about
 	for i, line := range lines {
 		if !strings.Contains(line, "specloom:") {
 			continue
@@ -31,13 +35,14 @@ func (f *Found) Tags(src *diag.Source) {
 		last := i
 		if strings.TrimSpace(found[1]) == "" {
 			mark := strings.Fields(strings.Replace(line, "specloom:", " ", 1))[0]
-			for last < len(lines)-1 && (last == i || !hasCode(lines[last], mark)) {
+			for last = max(i, codeBelow[mark]); last < len(lines)-1 && (last == i || !hasCode(lines[last], mark)); {
 				last++
 			}
+			codeBelow[mark] = last
 		}
 		f.add(evidence.Artifact{Kind: evidence.Src, ID: src.Name + "#" + strings.Join(names, ","), Content: &evidence.Content{
 			Language: language(src.Name), FilePath: src.Name, Meta: fmt.Sprintf("line %d", i+1),
-			SrcCode: strings.TrimSpace(strings.Join(lines[i:last+1], "\n")),
+			SrcCode: strings.TrimSpace(strings.Join(lines[max(i, last+1-maxQuoted):last+1], "\n")),
 		}}, names)
 	}
 }
