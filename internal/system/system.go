@@ -38,6 +38,7 @@ type System struct {
 	Conditions []*Predicate
 
 	places   map[smt.ID]int // of StateVars, and then of ActionVars
+	payloads []Payload      // by constructor; see splitAction
 	failures int            // of bodies to compile, so far
 }
 
@@ -55,6 +56,7 @@ func Compile(sp *spec.Spec) *System {
 		for i, variable := range slices.Concat(sys.StateVars, sys.ActionVars) {
 			sys.places[variable.ID()] = i
 		}
+		sys.payloads = sys.splitAction()
 	}
 	for _, c := range sp.Inits {
 		sys.Inits = append(sys.Inits, sys.compileInit(c))
@@ -139,7 +141,8 @@ func (sys *System) Scenario(name string) *Scenario {
 // IgnoresAction reports whether a valid predicate depends on the state alone, whatever its kind.
 func (sys *System) IgnoresAction(p *Predicate) bool {
 	return !slices.ContainsFunc(p.Formula.Vars(), func(v *smt.Term) bool {
-		return slices.ContainsFunc(sys.ActionVars, func(leaf *smt.Term) bool { return leaf.ID() == v.ID() })
+		place, known := sys.places[v.ID()]
+		return known && place >= len(sys.StateVars)
 	})
 }
 

@@ -1,0 +1,85 @@
+package system
+
+import (
+	"github.com/specloom/specloom/internal/iml/encode"
+	"github.com/specloom/specloom/internal/iml/eval"
+	"github.com/specloom/specloom/internal/iml/types"
+	"github.com/specloom/specloom/internal/num"
+	"github.com/specloom/specloom/internal/smt"
+)
+
+// A Payload is the part of the symbolic action that one constructor uses, or else the whole of it.
+// ActionVars has the leaves of every constructor; work on a payload does not grow with their number.
+type Payload struct {
+	Type *types.Type // Unit, if the constructor holds nothing
+	Vars []*smt.Term // its leaves
+
+	sys   *System
+	tag   int // -1 for the whole
+	first int // the place of Vars among ActionVars
+}
+
+// splitAction returns the payload of each constructor, if the action's leaves are a tag and then those of the payloads.
+func (sys *System) splitAction() (payloads []Payload) {
+	if t := sys.Action; t == nil || t.Kind() != types.VariantKind || t.IsRecursive() || len(t.Members()) == 1 {
+		return nil
+	}
+	first := 1
+	for tag, member := range sys.Action.Members() {
+		p := Payload{Type: types.Unit, sys: sys, tag: tag, first: first}
+		if member.Type != nil {
+			rest := sys.ActionVars[first:]
+			count := len(encode.Leaves(encode.FromLeaves(rest, member.Type), member.Type))
+			p.Type, p.Vars, first = member.Type, rest[:count:count], first+count
+		}
+		payloads = append(payloads, p)
+	}
+	return payloads
+}
+
+// PayloadOf returns the part that an action uses, and its value there. Any of the action may be Missing.
+func (sys *System) PayloadOf(action eval.Value) (Payload, eval.Value) {
+	if sys.payloads == nil || action.IsMissing() {
+		return Payload{Type: sys.Action, Vars: sys.ActionVars, sys: sys, tag: -1}, action
+	}
+	p := sys.payloads[action.Tag()]
+	if sys.Action.Members()[p.tag].Type == nil {
+		return p, eval.Tuple()
+	}
+	return p, action.Payload()
+}
+
+// Action is the inverse of [System.PayloadOf].
+func (p Payload) Action(value eval.Value) eval.Value {
+	switch {
+	case p.tag < 0:
+		return value
+	case p.sys.Action.Members()[p.tag].Type == nil:
+		return eval.Constructor(p.tag)
+	}
+	return eval.Constructor(p.tag).With(value)
+}
+
+// At is [System.At] for the action whose payload has these leaves. Those of the other constructors are zero.
+func (p Payload) At(state, leaves []*smt.Term) *smt.Substitution {
+	return smt.SubstituteFunc(func(variable *smt.Term) *smt.Term {
+		place, known := p.sys.places[variable.ID()]
+		switch i := place - len(p.sys.StateVars); {
+		case known && place < len(state):
+			return state[place]
+		case !known || i < 0:
+			return variable
+		case i >= p.first && i-p.first < len(leaves):
+			return leaves[i-p.first]
+		case i == 0:
+			return smt.Int(num.Int(int64(p.tag)))
+		}
+		return variable.Sort().Zero()
+	})
+}
+
+// AtInput returns the substitution of an input's constants for the state and the action.
+func (sys *System) AtInput(in Input) *smt.Substitution {
+	p, value := sys.PayloadOf(in.Action)
+	return p.At(sys.Leaves(in.State), encode.Leaves(encode.Const(value, p.Type), p.Type))
+}
