@@ -27,6 +27,9 @@ func NewIndex(formulas []*Term) *Index { return &Index{fork{formulas: formulas}}
 // Possible returns at least the formulas that the bounds do not exclude. The caller must not change the result.
 func (x *Index) Possible(within Bounds) []*Term { return within.Simplifier().possible(&x.root) }
 
+// Under returns at least the formulas that the substitution does not make false. The caller must not change the result.
+func (x *Index) Under(s *Substitution) []*Term { return s.possible(&x.root) }
+
 // A fork files formulas by the side of a cut on which they can hold. It has a cut for each of several terms,
 // since it is not known which will be confined, and grows as it is used.
 type fork struct {
