@@ -15,7 +15,6 @@ import (
 	"sync/atomic"
 
 	"github.com/specloom/specloom/internal/diag"
-	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/machine"
 	"github.com/specloom/specloom/internal/smt"
@@ -24,16 +23,17 @@ import (
 
 // A Machine steps a spec. Close it after use.
 type Machine struct {
-	sys       *system.System
-	signature machine.Signature
-	shapes    []shape // by constructor
-	rules     []*rule // by action
-	firstRule []int   // by scenario index, and one more
-	queries   []*system.Predicate
-	table     *system.Table
-	codec     *eval.Codec // of the state
-	initial   []eval.Value
-	anyAction eval.Value // for predicates that ignore it
+	sys        *system.System
+	signature  machine.Signature
+	shapes     []shape     // by constructor
+	rules      []*rule     // by action
+	firstRule  []int       // by scenario index, and one more
+	firstTaker map[int]int // by constructor: the first rule that has it
+	queries    []*system.Predicate
+	table      *system.Table
+	codec      *eval.Codec // of the state
+	initial    []eval.Value
+	anyAction  eval.Value // for predicates that ignore it
 
 	compiledChoices atomic.Int32
 
@@ -60,7 +60,7 @@ func New(sys *system.System) (*Machine, error) {
 	m.solver.Isolated = true // or the sample would depend on which worker asked first
 	m.signature = machine.Signature{Name: sys.Spec.Source.Name, HasAccepting: true, OwnRefusals: true}
 	m.shapes = shapes(sys.Action)
-	m.firstRule = []int{0}
+	m.firstRule, m.firstTaker = []int{0}, map[int]int{}
 	for _, sc := range sys.Scenarios {
 		if !sc.Unspecified {
 			for _, shape := range m.shapesOf(sc) {
@@ -109,6 +109,9 @@ func (m *Machine) addRule(sc *system.Scenario, shape shape) {
 		}
 		action.Params = append(action.Params, param)
 	}
+	if _, taken := m.firstTaker[shape.tag]; !taken {
+		m.firstTaker[shape.tag] = len(m.rules)
+	}
 	m.rules, m.signature.Actions = append(m.rules, r), append(m.signature.Actions, action)
 	m.signature.Sampled = m.signature.Sampled || r.own.sampled
 }
@@ -129,8 +132,9 @@ func (m *Machine) fewValues(r *rule, param int) (actions []eval.Value, all bool)
 		args[i] = system.Zero(p.Type)
 	}
 	args[param] = eval.Missing
-	leaves := encode.Leaves(encode.Fill(r.build(args), m.sys.A, m.sys.Action), m.sys.Action)
-	return system.Enumerate(r.own.guard, leaves, m.sys.Action, true)
+	payload, leaves := m.leavesOf(r.build(args))
+	values, all := system.Enumerate(r.own.guard, leaves, payload.Type, true)
+	return r.own.actions(values), all
 }
 
 func (m *Machine) findInitialStates() error {

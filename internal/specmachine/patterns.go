@@ -17,14 +17,14 @@ func (m *Machine) MarkResult(text string) string { return marked(text, m.sys.Out
 
 // MarkArgs is [Machine.MarkState] for the arguments of a request.
 func (m *Machine) MarkArgs(request, text string) string {
-	for _, s := range m.shapes {
-		if s.request() == request && s.isRecord() {
-			return marked(text, s.payload)
-		} else if s.request() == request {
-			return markedFields(text, types.Member{Name: "value", Type: s.payload})
-		}
+	switch s, found := m.shapeFor(request); {
+	case !found:
+		return text
+	case s.isRecord():
+		return marked(text, s.payload)
+	default:
+		return markedFields(text, types.Member{Name: "value", Type: s.payload})
 	}
-	return text
 }
 
 // marked marks ids, and what is in no order. It leaves alone all that does not have the shape of its type.

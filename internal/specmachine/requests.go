@@ -47,28 +47,37 @@ func (m *Machine) nameStart(name string, state eval.Value) {
 	}
 }
 
+// shapeFor returns the shape that a request asks for.
+func (m *Machine) shapeFor(request string) (s shape, found bool) {
+	if s = m.shapes[0]; s.constructor == "" {
+		return s, request == s.request()
+	}
+	tag, found := m.sys.Action.Index(request)
+	if found {
+		s = m.shapes[tag]
+	}
+	return s, found
+}
+
 // ActionJSON returns the action value that a request stands for.
 func (m *Machine) ActionJSON(request string, args []byte) ([]byte, error) {
-	for _, s := range m.shapes {
-		if s.request() != request {
-			continue
+	s, found := m.shapeFor(request)
+	switch {
+	case !found:
+		return nil, fmt.Errorf("the spec has no action %q", request)
+	case s.payload == nil:
+		return json.Marshal(request)
+	case !s.isRecord():
+		var wrapped map[string]json.RawMessage
+		if err := json.Unmarshal(args, &wrapped); err != nil || len(wrapped) != 1 || wrapped["value"] == nil {
+			return nil, fmt.Errorf(`the arguments of %s are {"value": …}`, request)
 		}
-		if s.payload == nil {
-			return json.Marshal(request)
-		}
-		if !s.isRecord() {
-			var wrapped map[string]json.RawMessage
-			if err := json.Unmarshal(args, &wrapped); err != nil || len(wrapped) != 1 || wrapped["value"] == nil {
-				return nil, fmt.Errorf(`the arguments of %s are {"value": …}`, request)
-			}
-			args = wrapped["value"]
-		}
-		if s.constructor == "" || m.sys.Action.IsOption() {
-			return args, nil
-		}
-		return json.Marshal(map[string]any{"tag": request, "value": json.RawMessage(args)})
+		args = wrapped["value"]
 	}
-	return nil, fmt.Errorf("the spec has no action %q", request)
+	if s.constructor == "" || m.sys.Action.IsOption() {
+		return args, nil
+	}
+	return json.Marshal(map[string]any{"tag": request, "value": json.RawMessage(args)})
 }
 
 // ReadCall returns the call that a request makes. Its ids are the spec's own numbers.
@@ -81,8 +90,8 @@ func (m *Machine) ReadCall(request string, args []byte) (machine.Call, error) {
 	if err != nil {
 		return machine.Call{}, err
 	}
-	i := slices.IndexFunc(m.rules, func(r *rule) bool { return action.Complete() && r.takes(action) })
-	if i < 0 {
+	i, taken := m.firstTaker[m.tagOf(action)]
+	if !taken || !action.Complete() {
 		return machine.Call{}, fmt.Errorf("no scenario takes %s", text)
 	}
 	return machine.Call{Action: i, Args: m.rules[i].arguments(action)}, nil
@@ -95,9 +104,9 @@ func (m *Machine) System() *system.System { return m.sys }
 func (m *Machine) Replay(state eval.Value, scenarios []*system.Scenario, actions []eval.Value) (states [][]byte, calls []machine.Call, ok bool) {
 	states = append(states, m.codec.Append(nil, state))
 	for i, sc := range scenarios {
-		action := slices.IndexFunc(m.rules, func(r *rule) bool { return r.Scenario == sc && r.takes(actions[i]) })
+		action, taken := m.ruleFor(sc, actions[i])
 		var err error
-		if state, err = sc.Apply(system.Input{State: state, Action: actions[i]}); err != nil || action < 0 {
+		if state, err = sc.Apply(system.Input{State: state, Action: actions[i]}); err != nil || !taken {
 			return nil, nil, false
 		}
 		states = append(states, m.codec.Append(nil, state))
@@ -106,4 +115,17 @@ func (m *Machine) Replay(state eval.Value, scenarios []*system.Scenario, actions
 	return states, calls, true
 }
 
-func (s shape) takes(action eval.Value) bool { return s.constructor == "" || s.tag == action.Tag() }
+// ruleFor returns the scenario's rule for the action's constructor.
+func (m *Machine) ruleFor(sc *system.Scenario, action eval.Value) (index int, found bool) {
+	first, end := m.firstRule[sc.Index], m.firstRule[sc.Index+1]
+	index, found = slices.BinarySearchFunc(m.rules[first:end], m.tagOf(action), func(r *rule, tag int) int { return r.tag - tag })
+	return first + index, found
+}
+
+// tagOf returns the index of an action's shape.
+func (m *Machine) tagOf(action eval.Value) int {
+	if m.shapes[0].constructor == "" {
+		return 0
+	}
+	return action.Tag()
+}

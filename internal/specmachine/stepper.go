@@ -179,15 +179,15 @@ func (s *stepper) sampleFor(r *rule, p *plan) ([]choice, error) {
 	guard := s.atState.Apply(p.guard)
 	choices, known := s.samples[sampleKey{p, guard.ID()}]
 	if !known {
-		actions, _, err := s.sample(guard, p.leaves, s.sys.Action)
+		values, _, err := s.sample(guard, p.leaves, p.payload.Type)
 		if err != nil {
 			return nil, err
 		}
-		if s.held += 1 + len(actions); s.held > 4*maxRemembered {
-			s.held = 1 + len(actions)
+		if s.held += 1 + len(values); s.held > 4*maxRemembered {
+			s.held = 1 + len(values)
 			clear(s.samples)
 		}
-		choices = r.choices(actions)
+		choices = r.choices(p.actions(values))
 		s.samples[sampleKey{p, guard.ID()}] = choices
 	}
 	return choices, nil

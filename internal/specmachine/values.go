@@ -10,26 +10,41 @@ import (
 
 // A plan is the actions to try for a rule, some of whose arguments may be fixed.
 type plan struct {
-	guard   *smt.Term // with what is fixed put in
-	leaves  []*smt.Term
-	choices []choice // for every state, unless sampled
+	payload system.Payload
+	leaves  []*smt.Term // of the payload
+	guard   *smt.Term   // with what is fixed put in
+	choices []choice    // for every state, unless sampled
 	sampled bool
 }
 
 // plan prepares a rule for these arguments; one that is Missing takes the machine's own values.
 func (m *Machine) plan(r *rule, args []eval.Value) *plan {
-	sys := m.sys
-	p := &plan{leaves: encode.Leaves(encode.Fill(r.build(args), sys.A, sys.Action), sys.Action)}
-	p.guard = sys.At(nil, p.leaves).Apply(r.Guard)
-	if sys.Action.IsRecursive() && !p.leaves[0].IsConst() {
+	p := &plan{}
+	p.payload, p.leaves = m.leavesOf(r.build(args))
+	p.guard = p.payload.At(nil, p.leaves).Apply(r.Guard)
+	if p.payload.Type.IsRecursive() && !p.leaves[0].IsConst() {
 		// Its one leaf is made of parts of the unknown action, and only a variable can be given values.
-		p.guard, p.leaves = smt.And(p.guard, smt.Eq(sys.ActionVars[0], p.leaves[0])), sys.ActionVars
+		p.guard, p.leaves = smt.And(p.guard, smt.Eq(p.payload.Vars[0], p.leaves[0])), p.payload.Vars
 	}
-	actions, all := system.Enumerate(p.guard, p.leaves, sys.Action, true)
+	values, all := system.Enumerate(p.guard, p.leaves, p.payload.Type, true)
 	if p.sampled = !all; all {
-		p.choices = r.choices(actions)
+		p.choices = r.choices(p.actions(values))
 	}
 	return p
+}
+
+// leavesOf returns those of an action's payload, with variables for what is Missing.
+func (m *Machine) leavesOf(action eval.Value) (system.Payload, []*smt.Term) {
+	p, value := m.sys.PayloadOf(action)
+	return p, encode.Leaves(encode.Fill(value, encode.FromLeaves(p.Vars, p.Type), p.Type), p.Type)
+}
+
+// actions turns values of the payload into actions, in place.
+func (p *plan) actions(values []eval.Value) []eval.Value {
+	for i, value := range values {
+		values[i] = p.payload.Action(value)
+	}
+	return values
 }
 
 func (r *rule) choices(actions []eval.Value) []choice {
