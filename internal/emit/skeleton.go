@@ -2,7 +2,6 @@ package emit
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	texttemplate "text/template"
 
@@ -41,13 +40,21 @@ func Skeleton(p *testgen.Planner, language Language) ([]byte, error) {
 		Calls, Events  []outline
 	}
 	data.Machine, data.Reset = oneLine(p.Space.Signature.Name), oneLine(string(harness.Encode(p.Space.Starts[0].Reset())))
+	type request struct {
+		name  string
+		event bool
+	}
+	edges, listed := map[request][]*testgen.Edge{}, map[request]bool{}
+	for _, e := range p.Edges {
+		edges[request{e.Name, e.Event}] = append(edges[request{e.Name, e.Event}], e)
+	}
 	for _, action := range p.Space.Signature.Actions {
-		list, name := &data.Calls, testgen.RequestOf(action)
+		list, r := &data.Calls, request{testgen.RequestOf(action), action.Event}
 		if action.Event {
 			list = &data.Events
 		}
-		if !slices.ContainsFunc(*list, func(o outline) bool { return o.Name == name }) {
-			*list = append(*list, outline{name, examples(p.Edges, name, action.Event)})
+		if !listed[r] {
+			listed[r], *list = true, append(*list, outline{r.name, examples(edges[r])})
 		}
 	}
 	parsed, err := texttemplate.New("").Funcs(texttemplate.FuncMap{"quote": jsonString}).Parse(template(language.template))
@@ -60,7 +67,7 @@ func Skeleton(p *testgen.Planner, language Language) ([]byte, error) {
 }
 
 // examples shows one reply for each rule or scenario of a request, and for each refusal.
-func examples(edges []*testgen.Edge, name string, event bool) (lines []string) {
+func examples(edges []*testgen.Edge) (lines []string) {
 	const most = 6
 	shown := map[string]bool{}
 	plain := func(pattern string) []byte {
@@ -71,7 +78,7 @@ func examples(edges []*testgen.Edge, name string, event bool) (lines []string) {
 	}
 	for _, e := range edges {
 		kind := harness.Answer(e.Refused, strings.Join(e.Labels, " "))
-		if e.Name != name || e.Event != event || shown[kind] || len(lines) == most {
+		if shown[kind] || len(lines) == most {
 			continue
 		}
 		reply := harness.Reply{OK: !e.Refused, Result: plain(e.Result)}
@@ -79,8 +86,8 @@ func examples(edges []*testgen.Edge, name string, event bool) (lines []string) {
 			reply.Refused = new("WHY")
 		}
 		line := string(plain(e.Args)) + " -> " + string(harness.Encode(reply))
-		if event {
-			line = string(harness.Encode(harness.Event{Action: name, Args: plain(e.Args), Result: plain(e.Result)}))
+		if e.Event {
+			line = string(harness.Encode(harness.Event{Action: e.Name, Args: plain(e.Args), Result: plain(e.Result)}))
 		}
 		lines = append(lines, oneLine(line))
 	}
