@@ -74,15 +74,16 @@ type matcher struct {
 	analysis   *analysis.Analysis
 	sys        *system.System
 	table      *system.Table
-	names      []string                     // of the scenarios, by index
-	invariants []*system.Predicate          // the valid ones
-	doubtful   []*system.Scenario           // those whose status is unknown
+	names      []string            // of the scenarios, by index
+	invariants []*system.Predicate // the valid ones
+	valid      guardIndex
+	doubtful   guardIndex                   // those whose status is unknown
 	places     map[*types.Type]*machine.IDs // of the state, the action and the output
 	unordered  map[*types.Type]bool         // whether it has ids in a set or a map
 	hasIDs     bool
 	initial    func() belief
-	preferred  func() []*system.Scenario // the steps, by preference
-	streaming  bool                      // nothing is kept of a trace once it has its verdict
+	preferred  func() *stretch // the steps, by preference
+	streaming  bool            // nothing is kept of a trace once it has its verdict
 }
 
 // A worker is a matcher with one goroutine's scratch space.
@@ -101,19 +102,21 @@ type worker struct {
 func newMatcher(a *analysis.Analysis) *matcher {
 	m := &matcher{analysis: a, sys: a.System, table: a.System.NewTable(a.Valid, nil)}
 	m.initial = sync.OnceValue(m.initialBelief)
-	m.preferred = sync.OnceValue(func() []*system.Scenario { return byPreference(a.Steps) })
+	m.preferred = sync.OnceValue(func() *stretch { return newStretch(byPreference(a.Steps)) })
 	m.places, m.unordered = map[*types.Type]*machine.IDs{}, map[*types.Type]bool{}
 	for _, t := range []*types.Type{m.sys.State, m.sys.Action, m.sys.Output} {
 		m.places[t] = system.IDsOf(t)
 		m.unordered[t] = hasUnordered(m.places[t], map[*machine.IDs]bool{})
 		m.hasIDs = m.hasIDs || m.places[t] != nil
 	}
+	var doubtful []*system.Scenario
 	for i, sc := range a.System.Scenarios {
 		m.names = append(m.names, sc.Name)
 		if a.Scenarios[i].Status == analysis.StatusUnknown {
-			m.doubtful = append(m.doubtful, sc)
+			doubtful = append(doubtful, sc)
 		}
 	}
+	m.valid, m.doubtful = newGuardIndex(a.Valid), newGuardIndex(doubtful)
 	m.invariants = slices.DeleteFunc(slices.Clone(a.System.Invariants), func(p *system.Predicate) bool { return !p.Valid() })
 	return m
 }

@@ -14,7 +14,8 @@ import (
 // A search is a question as terms, with a variable for each thing that is not known.
 type search struct {
 	question
-	state, action encode.Value
+	payload       system.Payload
+	state, action encode.Value      // of the action, only the payload
 	at            *smt.Substitution // of those, for the system's own
 	premise       *smt.Term         // all that is known before the step
 	loose         []looseID         // those of the belief, and then the new ones
@@ -42,8 +43,11 @@ func (m *matcher) newSearch(q question) *search {
 		s.premise = s.nameIDs()
 	}
 	s.state = s.fill(q.asWritten().given, prior, sys.State)
-	s.action = s.fill(q.asWritten().when, encode.FromLeaves(system.Copy(sys.ActionVars, tag), sys.Action), sys.Action)
-	s.at = sys.At(encode.Leaves(s.state, sys.State), encode.Leaves(s.action, sys.Action))
+	var when eval.Value
+	s.payload, when = sys.PayloadOf(q.asWritten().when)
+	t := s.payload.Type
+	s.action = s.fill(when, encode.FromLeaves(system.Copy(s.payload.Vars, tag), t), t)
+	s.at = s.payload.At(encode.Leaves(s.state, sys.State), encode.Leaves(s.action, t))
 	if q.from.facts != nil || q.real != nil && q.from.state.Complete() {
 		s.premise = smt.And(s.premise, cmp.Or(q.from.facts, smt.True), m.equal(s.state, prior))
 	}
@@ -62,17 +66,14 @@ func (m *matcher) check(formulas ...*smt.Term) smt.Result {
 
 // input returns the input that a model gives to the search.
 func (m *matcher) input(s *search, model smt.Model) system.Input {
-	return system.Input{State: encode.Decode(s.state, m.sys.State, model), Action: encode.Decode(s.action, m.sys.Action, model)}
+	return system.Input{State: encode.Decode(s.state, m.sys.State, model), Action: s.payload.Action(encode.Decode(s.action, s.payload.Type, model))}
 }
 
 // doubt returns a scenario that takes no part in matching only for being undecided, and that might apply.
 func (m *matcher) doubt(q question) *system.Scenario {
-	if len(m.doubtful) > 0 {
-		s := m.newSearch(q)
-		for _, sc := range m.doubtful {
-			if !s.at.Apply(sc.Guard).IsFalse() {
-				return sc
-			}
+	if len(m.doubtful.scenarios) > 0 {
+		for sc := range m.doubtful.open(m.newSearch(q).at) {
+			return sc
 		}
 	}
 	return nil
@@ -82,20 +83,18 @@ func (m *matcher) doubt(q question) *system.Scenario {
 func (m *matcher) options(s *search) []option {
 	var options []option
 	written := s.asWritten()
-	for _, sc := range m.analysis.Steps {
-		if sc.Refused != s.refused || sc.Answer == nil && !written.output.IsMissing() {
+	for sc, guard := range m.valid.open(s.at) {
+		if sc.Unspecified || sc.Refused != s.refused || sc.Answer == nil && !written.output.IsMissing() {
 			continue
 		}
-		if guard := s.at.Apply(sc.Guard); !guard.IsFalse() {
-			effect := m.stateOf(s.at.All(sc.Effect))
-			after := s.fill(written.then, effect, m.sys.State)
-			matches := smt.And(guard, m.equal(effect, after))
-			if t := m.sys.Output; !written.output.IsMissing() {
-				output := encode.FromLeaves(s.at.All(sc.Answer.Leaves), t)
-				matches = smt.And(matches, encode.Equal(output, s.fill(written.output, output, t), t))
-			}
-			options = append(options, option{sc, guard, matches, encode.Leaves(after, m.sys.State)})
+		effect := m.stateOf(s.at.All(sc.Effect))
+		after := s.fill(written.then, effect, m.sys.State)
+		matches := smt.And(guard, m.equal(effect, after))
+		if t := m.sys.Output; !written.output.IsMissing() {
+			output := encode.FromLeaves(s.at.All(sc.Answer.Leaves), t)
+			matches = smt.And(matches, encode.Equal(output, s.fill(written.output, output, t), t))
 		}
+		options = append(options, option{sc, guard, matches, encode.Leaves(after, m.sys.State)})
 	}
 	slices.SortFunc(options, func(a, b option) int { return a.scenario.Index - b.scenario.Index })
 	if s.inRun {
@@ -185,8 +184,8 @@ func (w *worker) unspecified(s *search) verdict {
 		return verdict{}
 	}
 	var open, specified []*smt.Term
-	for _, sc := range w.analysis.Valid {
-		if guard := s.at.Apply(sc.Guard); sc.Unspecified {
+	for sc, guard := range w.valid.open(s.at) {
+		if sc.Unspecified {
 			open = append(open, guard)
 		} else {
 			specified = append(specified, guard)
@@ -215,8 +214,8 @@ func (w *worker) coveredSomewhere(o observation) bool {
 	}
 	s := w.newSearch(question{observation: o, from: anyState})
 	var guards []*smt.Term
-	for _, sc := range w.analysis.Valid {
-		guards = append(guards, s.at.Apply(sc.Guard))
+	for _, guard := range w.valid.open(s.at) {
+		guards = append(guards, guard)
 	}
 	found := w.check(smt.Or(guards...))
 	if found.Status == smt.Sat {
@@ -266,8 +265,11 @@ func (w *worker) unmatched(s *search) verdict {
 	if w.check(s.premise).Status == smt.Unsat {
 		return stateJump(nil)
 	}
-	for _, sc := range w.analysis.Steps {
-		switch found := w.check(s.premise, s.at.Apply(sc.Guard)); found.Status {
+	for sc, guard := range w.valid.open(s.at) {
+		if sc.Unspecified {
+			continue
+		}
+		switch found := w.check(s.premise, guard); found.Status {
 		case smt.Unknown:
 			return undecided("for `" + sc.Name + "`, " + found.Reason)
 		case smt.Sat:
@@ -278,7 +280,8 @@ func (w *worker) unmatched(s *search) verdict {
 			return v
 		}
 	}
-	return uncovered(w.nearest(func(l system.Literal) bool { return w.check(s.premise, s.at.Apply(l.Formula())).Status == smt.Unsat }))
+	fails := func(l system.Literal) bool { return w.check(s.premise, s.at.Apply(l.Formula())).Status == smt.Unsat }
+	return uncovered(w.nearest(fails, func() *smt.Substitution { return s.at }))
 }
 
 // arriveAt returns a move that matches the search and ends in the state.

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/specloom/specloom/internal/iml/eval"
+	"github.com/specloom/specloom/internal/smt"
 	"github.com/specloom/specloom/internal/system"
 )
 
@@ -47,12 +49,13 @@ func (w *worker) nearestTo(in system.Input) []NearMiss {
 	w.misses[key] = w.nearest(func(l system.Literal) bool {
 		holds, err := l.Holds(in)
 		return !holds && err == nil
-	})
+	}, sync.OnceValue(func() *smt.Substitution { return w.sys.AtInput(in) }))
 	return w.misses[key]
 }
 
 // nearest finds the scenarios of whose guards the least fails. It asks about each literal at most once.
-func (w *worker) nearest(fails func(system.Literal) bool) (misses []NearMiss) {
+// A literal that cannot hold under the substitution must be one that fails.
+func (w *worker) nearest(fails func(system.Literal) bool, at func() *smt.Substitution) (misses []NearMiss) {
 	if w.searches++; w.answers == nil {
 		w.answers = make([][2]literalAnswer, len(w.sys.Conditions))
 	}
@@ -84,7 +87,10 @@ func (w *worker) nearest(fails func(system.Literal) bool) (misses []NearMiss) {
 	}
 	var nearest []candidate
 	var scratch []system.Literal
-	for _, sc := range w.preferred() {
+	mayBeNearer := func(s *stretch) bool {
+		return len(nearest) < wanted || !s.failsAtLeast(nearest[wanted-1].failures, at)
+	}
+	w.preferred().walk(mayBeNearer, func(sc *system.Scenario) (goOn bool) {
 		scratch = failing(sc, scratch[:0])
 		place := len(nearest)
 		for place > 0 && len(scratch) < nearest[place-1].failures {
@@ -93,10 +99,8 @@ func (w *worker) nearest(fails func(system.Literal) bool) (misses []NearMiss) {
 		if place < wanted {
 			nearest = slices.Insert(nearest[:min(len(nearest), wanted-1)], place, candidate{sc, len(scratch)})
 		}
-		if len(nearest) == wanted && nearest[wanted-1].failures <= 1 {
-			break // none of the rest can be nearer
-		}
-	}
+		return len(nearest) < wanted || nearest[wanted-1].failures > 1 // or none of the rest can be nearer
+	})
 	for _, c := range nearest {
 		misses = append(misses, NearMiss{c.Name, c.Spell(failing(c.Scenario, nil))})
 	}
