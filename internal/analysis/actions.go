@@ -27,17 +27,22 @@ type actionSource struct {
 	any       eval.Value     // for predicates that do not read it
 	examples  []pooledAction // by scenario index
 	constants map[smt.Sort][]*smt.Term
-	model     smt.Model // scratch space
 }
 
 // A pooledAction has the constants that its leaves were given, so that varying it need not take it apart.
 type pooledAction struct {
-	value  eval.Value
-	leaves []*smt.Term
+	value   eval.Value
+	payload *system.Payload
+	leaves  []*smt.Term // of the payload
+}
+
+func newPooledAction(payload *system.Payload, leaves []*smt.Term) pooledAction {
+	value, _ := encode.ReadLeaves(leaves, payload.Type)
+	return pooledAction{payload.Action(value), payload, leaves}
 }
 
 func newActionPool(r *reach, random *rand.Rand) *actionPool {
-	source := &actionSource{reach: r, any: r.System.Decode(nil).Action, examples: make([]pooledAction, len(r.byScenario)), model: smt.Model{}}
+	source := &actionSource{reach: r, any: r.System.Decode(nil).Action, examples: make([]pooledAction, len(r.byScenario))}
 	return source.newPool(random)
 }
 
@@ -48,9 +53,9 @@ func (s *actionSource) newPool(random *rand.Rand) *actionPool {
 
 func (s *actionSource) example(sc *system.Scenario) *pooledAction {
 	example := &s.examples[sc.Index]
-	if example.leaves == nil {
-		sys := s.reach.System
-		*example = pooledAction{encode.Decode(sys.A, sys.Action, s.reach.example(sc)), s.reach.exampleAction(sc)}
+	if example.payload == nil {
+		payload := s.reach.System.PayloadFor(sc.Guard)
+		*example = newPooledAction(&payload, smt.SubstituteFunc(s.reach.example(sc).Eval).All(payload.Vars))
 	}
 	return example
 }
@@ -66,7 +71,7 @@ func (p *actionPool) keep(sc *system.Scenario, a pooledAction) {
 
 // vary returns an action that suited the scenario before, or such an action with some leaves changed.
 func (p *actionPool) vary(sc *system.Scenario, state eval.Value) (a pooledAction, isNew bool) {
-	suited, sys := p.suited[sc.Index], p.reach.System
+	suited := p.suited[sc.Index]
 	if i := p.random.IntN(len(suited) + 1); i < len(suited) {
 		a = suited[i]
 	} else {
@@ -75,7 +80,7 @@ func (p *actionPool) vary(sc *system.Scenario, state eval.Value) (a pooledAction
 	if p.random.IntN(actionsPerScenario+4) <= len(suited) {
 		return a, false
 	}
-	for i, variable := range sys.ActionVars {
+	for i, variable := range a.payload.Vars {
 		if !variable.IsVar() || p.random.IntN(2) == 0 {
 			continue
 		}
@@ -87,12 +92,7 @@ func (p *actionPool) vary(sc *system.Scenario, state eval.Value) (a pooledAction
 		}
 	}
 	if isNew {
-		for i, variable := range sys.ActionVars {
-			if variable.IsVar() {
-				p.model[variable.Text()] = a.leaves[i]
-			}
-		}
-		a.value = encode.Decode(sys.A, sys.Action, p.model)
+		a = newPooledAction(a.payload, a.leaves)
 	}
 	return a, isNew
 }

@@ -168,7 +168,7 @@ func (a *Analysis) probeOf(name string, sc *system.Scenario, condition *smt.Term
 		if allowed, err := sc.Allows(in); !allowed {
 			return false, err
 		}
-		return sys.At(sys.Leaves(in.State), encode.Leaves(encode.Const(in.Action, sys.Action), sys.Action)).Apply(condition).IsTrue(), nil
+		return sys.AtInput(in).Apply(condition).IsTrue(), nil
 	}
 	_, result := a.find(formula, confirm)
 	if result.Status == smt.Unknown {

@@ -37,10 +37,24 @@ func (sys *System) splitAction() (payloads []Payload) {
 	return payloads
 }
 
+func (sys *System) wholeAction() Payload {
+	return Payload{Type: sys.Action, Vars: sys.ActionVars, sys: sys, tag: -1}
+}
+
+// PayloadFor returns the part that is used by every action which a formula allows.
+func (sys *System) PayloadFor(formula *smt.Term) Payload {
+	if sys.payloads != nil {
+		if tags := sys.ActionTags(formula); len(tags) == 1 {
+			return sys.payloads[tags[0]]
+		}
+	}
+	return sys.wholeAction()
+}
+
 // PayloadOf returns the part that an action uses, and its value there. Any of the action may be Missing.
 func (sys *System) PayloadOf(action eval.Value) (Payload, eval.Value) {
 	if sys.payloads == nil || action.IsMissing() {
-		return Payload{Type: sys.Action, Vars: sys.ActionVars, sys: sys, tag: -1}, action
+		return sys.wholeAction(), action
 	}
 	p := sys.payloads[action.Tag()]
 	if sys.Action.Members()[p.tag].Type == nil {
