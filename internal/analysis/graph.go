@@ -33,7 +33,7 @@ func (a *Analysis) Graph() *Graph {
 			edges:      newEdges(len(a.System.Scenarios)),
 			initial:    a.origin().initial,
 			moves:      sync.OnceValue(func() []*move { return movesOf(a.Steps) }),
-			guards:     sync.OnceValue(func() *smt.Index { return smt.NewIndex(guardsOf(a.Steps)) }),
+			guards:     sync.OnceValue(func() *smt.Index { return smt.NewIndex(system.Guards(a.Steps)) }),
 		}
 		g.unchanged, g.arrivals = g.effectOf(a.System.StateVars).then, sync.OnceValue(g.newArrivals)
 		a.graph = g

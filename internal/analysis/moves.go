@@ -14,15 +14,7 @@ type move struct {
 	known     *effect // see Graph.after
 }
 
-func (m *move) guard() *smt.Term { return smt.Or(guardsOf(m.scenarios)...) }
-
-func guardsOf(scenarios []*system.Scenario) []*smt.Term {
-	guards := make([]*smt.Term, len(scenarios))
-	for i, sc := range scenarios {
-		guards[i] = sc.Guard
-	}
-	return guards
-}
+func (m *move) guard() *smt.Term { return smt.Or(system.Guards(m.scenarios)...) }
 
 func movesOf(steps []*system.Scenario) (moves []*move) {
 	byEffect := map[smt.ID]*move{}

@@ -26,10 +26,10 @@ func NewIndex(formulas []*Term) *Index { return &Index{newFork(formulas)} }
 
 // Possible returns, in order, the places of at least the formulas that the bounds do not exclude.
 // The caller must not change the result.
-func (x *Index) Possible(within Bounds) []int32 { return within.Simplifier().possible(x.root).places }
+func (x *Index) Possible(within Bounds) []int32 { return x.Under(within.Simplifier()) }
 
-// Under returns at least the formulas that the substitution does not make false. The caller must not change the result.
-func (x *Index) Under(s *Substitution) []*Term { return s.possible(&x.root) }
+// Under is Possible, for the formulas that a substitution does not make false.
+func (x *Index) Under(s *Substitution) []int32 { return s.possible(x.root).places }
 
 // A fork files formulas by the side of a cut on which they can hold. It has a cut for each of several terms,
 // since it is not known which will be confined, and grows as it is used.

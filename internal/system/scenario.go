@@ -168,3 +168,12 @@ func (sys *System) Effect(transitions []*Transition) []*smt.Term {
 	}
 	return effect
 }
+
+// Guards returns that of each scenario.
+func Guards(scenarios []*Scenario) []*smt.Term {
+	guards := make([]*smt.Term, len(scenarios))
+	for i, sc := range scenarios {
+		guards[i] = sc.Guard
+	}
+	return guards
+}
