@@ -23,22 +23,23 @@ scenario lose (may)
 `
 
 func TestRunsThatFillAListAndASet(t *testing.T) {
-	var puts []string
-	for k := range 260 {
-		puts = append(puts, fmt.Sprint("Put ", k))
-	}
 	for _, c := range []struct {
 		start  logs.Start
+		puts   int
 		last   []string
 		failed int
 	}{
-		{logs.FromAny, []string{"Put 259"}, 1},
-		{logs.FromAny, []string{"Put 999"}, 0},
-		{logs.FromInit, []string{"Lose 200", "Put 300", "Put 200"}, 0},
-		{logs.FromInit, []string{"Lose 200", "Put 300", "Put 201"}, 1},
+		{logs.FromAny, 260, []string{"Put 259"}, 1}, // by then too much is known of the state for one formula
+		{logs.FromAny, 40, []string{"Put 99"}, 0},
+		{logs.FromInit, 260, []string{"Lose 200", "Put 300", "Put 200"}, 0},
+		{logs.FromInit, 40, []string{"Lose 20", "Put 50", "Put 21"}, 1},
 	} {
 		var log strings.Builder
-		steps := append(puts[:len(puts):len(puts)], c.last...)
+		var steps []string
+		for k := range c.puts {
+			steps = append(steps, fmt.Sprint("Put ", k))
+		}
+		steps = append(steps, c.last...)
 		for _, step := range steps {
 			fmt.Fprintf(&log, `{"kind": "log", "run": "r", "when": %q}`+"\n", step)
 		}
