@@ -132,7 +132,7 @@ func TestAnIndexedDisjunctionMeansThePlainOne(t *testing.T) {
 		}
 		plain, indexed, beside := Or(formulas...), IndexedOr(formulas...), And(w.draw(t, 0), w.draw(t, 1))
 		fixed := rapid.IntRange(0, len(w.variables)-1).Draw(t, "fixed")
-		simpler := pruned(And(beside, Not(indexed)))
+		simpler := Pruned(And(beside, Not(indexed)))
 		for range 30 {
 			m := w.drawModel(t)
 			want := m.satisfies(plain)

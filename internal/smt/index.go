@@ -99,8 +99,8 @@ func (s *Substitution) possible(f *fork) *fork {
 	return f
 }
 
-// pruned returns a conjunction without what its other conjuncts rule out of a negated indexed disjunction.
-func pruned(whole *Term) *Term {
+// Pruned returns a conjunction without what its other conjuncts rule out of a negated indexed disjunction.
+func Pruned(whole *Term) *Term {
 	conjuncts := whole.Conjuncts()
 	i := slices.IndexFunc(conjuncts, func(t *Term) bool { return t.op == OpNot && t.args[0].fork != nil })
 	if i < 0 {

@@ -95,7 +95,7 @@ func (s *Solver) Decide(formulas ...*Term) Result { return s.check(formulas, fal
 func (s *Solver) Refutes(formulas ...*Term) bool { return s.Decide(formulas...).Status == Unsat }
 
 func (s *Solver) check(formulas []*Term, wantModel bool) Result {
-	whole := pruned(And(formulas...))
+	whole := Pruned(And(formulas...))
 	switch bounds := whole.Bounds(); {
 	case bounds.Empty():
 		return Result{Status: Unsat}

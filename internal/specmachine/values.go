@@ -21,7 +21,7 @@ type plan struct {
 func (m *Machine) plan(r *rule, args []eval.Value) *plan {
 	p := &plan{}
 	p.payload, p.leaves = m.leavesOf(r.build(args))
-	p.guard = p.payload.At(nil, p.leaves).Apply(r.Guard)
+	p.guard = p.payload.At(nil, p.leaves).Apply(smt.Pruned(r.Guard))
 	if p.payload.Type.IsRecursive() && !p.leaves[0].IsConst() {
 		// Its one leaf is made of parts of the unknown action, and only a variable can be given values.
 		p.guard, p.leaves = smt.And(p.guard, smt.Eq(p.payload.Vars[0], p.leaves[0])), p.payload.Vars

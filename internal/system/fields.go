@@ -72,28 +72,34 @@ func (all fields) deciding(p *Predicate) (f *field, turns []num.Num) {
 	return f, turns
 }
 
-// withParts adds to a guard the conjuncts of its predicates that one field decides. Without them, each predicate
-// such as `s.at = 3 && a.key = 7` would have to be tried in turn. The parts are shared through known.
-func (all fields) withParts(guard []Literal, known map[smt.ID]*Predicate) []Literal {
-	whole := slices.Clip(guard)
-	for _, l := range guard {
-		if l.Negated || l.Predicate.Formula == nil || len(l.Predicate.Formula.Vars()) < 2 {
-			continue
-		}
-		for _, conjunct := range l.Predicate.Formula.Conjuncts() {
-			part := known[conjunct.ID()]
-			if part == nil {
-				part = &Predicate{Formula: conjunct}
-				if known[conjunct.ID()] = part; conjunct.Bounds().Inhabited() {
-					part.partOf, _ = all.deciding(part)
-				}
-			}
-			if part.partOf != nil {
-				whole = append(whole, Literal{Predicate: part})
+// withParts returns a scenario's literals, and the further conjuncts of its guard that one field decides. Without them,
+// each predicate such as `s.at = 3 && a.key = 7` would have to be tried in turn. The parts are shared through known.
+func (all fields) withParts(sc *Scenario, known map[smt.ID]*Predicate) []Literal {
+	stated := map[smt.ID]bool{}
+	for _, l := range sc.Literals {
+		if len(l.Predicate.Formula.Vars()) == 1 {
+			for _, conjunct := range l.Formula().Conjuncts() {
+				stated[conjunct.ID()] = true
 			}
 		}
 	}
-	return whole
+	literals := slices.Clip(sc.Literals)
+	for _, conjunct := range sc.Guard.Conjuncts() {
+		if stated[conjunct.ID()] || len(conjunct.Vars()) != 1 {
+			continue
+		}
+		part := known[conjunct.ID()]
+		if part == nil {
+			part = &Predicate{Formula: conjunct}
+			if known[conjunct.ID()] = part; conjunct.Bounds().Inhabited() {
+				part.partOf, _ = all.deciding(part)
+			}
+		}
+		if part.partOf != nil {
+			literals = append(literals, Literal{Predicate: part})
+		}
+	}
+	return literals
 }
 
 func (f *field) turnsAt(text string) []num.Num {

@@ -70,7 +70,7 @@ func (sys *System) NewTable(scenarios []*Scenario, use func(*Predicate) bool) *T
 	fields, parts := sys.fields(), map[smt.ID]*Predicate{}
 	literals := make([][]Literal, len(scenarios))
 	for i, sc := range scenarios {
-		literals[i] = fields.withParts(sc.Literals, parts)
+		literals[i] = fields.withParts(sc, parts)
 	}
 	t := &Table{width: uint(len(sys.Scenarios)), columns: columnsOf(literals, fields, use)}
 	places := make(map[*Predicate]int, len(t.columns))
