@@ -51,7 +51,7 @@ func (a *automaton) start(t *term, last bool) []string {
 	var terms []*term
 	begun := a.split(a.open(t))
 	for _, one := range begun {
-		abstract, _ := a.abstract(a.asState(one))
+		abstract, _ := a.abstract(a.open(one))
 		terms = append(terms, abstract)
 	}
 	if closed := a.minimize(terms); closed && last && len(a.shapes) == 1 {
@@ -73,16 +73,13 @@ func (a *automaton) arrivals(t *term) []string {
 func (a *automaton) states(terms []*term) (states []string) {
 	seen := map[string]bool{}
 	for _, one := range terms {
-		abstract, filling := a.abstract(a.asState(one))
+		abstract, filling := a.abstract(a.open(one))
 		if state := string(a.shapeOf(abstract).tag) + filling; !seen[state] {
 			seen[state], states = true, append(states, state)
 		}
 	}
 	return states
 }
-
-// asState returns the form that a term has when it is the whole of a state.
-func (e *engine) asState(t *term) *term { return e.dropPassed(e.open(t)) }
 
 // abstract cuts the leaf out of t, if it has just one. Assignments need the leaf itself.
 func (e *engine) abstract(t *term) (abstract *term, filling string) {
@@ -118,7 +115,7 @@ func (e *engine) foresee(next *term) (abstract *term, carry Op) {
 	case len(leaves) == 1:
 		carry = hole
 	}
-	if next = e.asState(next); next.is(hasEither) || len(next.leaves) != len(leaves) {
+	if next = e.open(next); next.is(hasEither) || len(next.leaves) != len(leaves) {
 		return nil, Done
 	}
 	return next, carry

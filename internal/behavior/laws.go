@@ -79,6 +79,7 @@ func (e *engine) simplifyChoice(f *form) *term {
 	}
 	if f.op == Choice {
 		slices.SortFunc(members, byHash)
+		members = e.dropPassed(slices.Compact(members))
 	}
 	switch f.kids = slices.Compact(members); len(f.kids) {
 	case 0:
@@ -142,34 +143,32 @@ func (e *engine) simplifyConstraint(f *form) *term {
 	return nil
 }
 
-// simplifyTable keeps tables from piling up, in recursion or in a chain of machines: it drops one that is
-// already in force, and makes one of two.
+// simplifyTable drops a table that is already in force, so that recursion does not pile them up.
 func (e *engine) simplifyTable(f *form) *term {
-	body, table := f.kids[0], f.kids[1]
-	if body == e.done || body == e.stop || f.op == Within && table == e.stop {
+	body := f.kids[0]
+	if body == e.done || body == e.stop || f.op == Within && f.kids[1] == e.stop {
 		return body
 	}
-	under := func(table, t *term) *term { return e.make(form{op: f.op, kids: []*term{t, table}}) }
-	// The tables of a running model stay apart, since each gives it values of its own when it is tested for deadlock.
-	nests := func(t *term) bool { return f.op == Within && t.op == Within && !t.is(runsModel) }
-	if body.op == Sequence {
-		switch first, rest := body.kids[0], body.kids[1]; {
-		case first.op == f.op && first.kids[1] == table:
-			return under(table, e.then(first.kids[0], rest))
-		case !nests(first) || first.is(endsInCall):
-		case e.nest(first.kids[1], table) == table:
-			return under(table, e.then(first.kids[0], rest))
-		case !rest.inChain: // whose members must keep one form, for dropPassed
-			return e.then(under(table, first), under(table, rest))
-		}
+	// A call keeps its own table, since a return under another may complete it.
+	if body.op == Sequence && body.kids[0].op == f.op && body.kids[0].kids[1] == f.kids[1] && (f.op != Within || !body.kids[0].is(hasCall)) {
+		return e.make(form{op: f.op, kids: []*term{e.then(body.kids[0].kids[0], body.kids[1]), f.kids[1]}})
+	}
+	if f.op == Within && body.op == Within && !body.is(runsModel) && e.hides(body.kids[1], f.kids[1]) {
+		return body
 	}
 	for inner := body; inner.op == Bind || inner.op == Within; inner = inner.kids[0] {
-		if inner.op == f.op && inner.kids[1] == table {
+		if inner.op == f.op && inner.kids[1] == f.kids[1] {
 			return body
 		}
 	}
-	if nests(body) {
-		return under(e.nest(body.kids[1], table), body.kids[0])
-	}
 	return nil
+}
+
+// hides reports whether a table leaves one around it nothing to add: it has the same defaults, and where blocks of its own.
+func (e *engine) hides(inner, outer *term) bool {
+	return !slices.ContainsFunc(outer.members(), func(step *term) bool {
+		own := inner.byAction()[step.index]
+		return len(own) != 1 || len(own[0].exprs) == own[0].min && len(step.exprs) > step.min ||
+			!slices.EqualFunc(own[0].exprs[:own[0].min], step.exprs[:step.min], func(a, b *formula.Expr) bool { return e.key(a) == e.key(b) })
+	})
 }

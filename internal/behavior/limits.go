@@ -17,7 +17,6 @@ const (
 	moveCost   = 250
 	shapeCost  = 300
 	nodeCost   = 400
-	linkCost   = 200
 	edgeCost   = 100
 	vertexCost = 150
 	// A move or a comparison that is soon dropped takes no memory, but counts for its time.

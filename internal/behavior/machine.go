@@ -53,10 +53,6 @@ type engine struct {
 	scratch     []byte // for the key of a term
 	keys        map[*formula.Expr]string
 	spaces      map[string]*params.Space
-	nested      map[[2]*term]*term // see nest
-	narrower    map[[2]*term]bool  // see narrows
-	selective   []bool             // by action: see blocksListAll
-	links       map[[2]*term]*link // by sequence and gap
 	definitions []*term
 	traits      []traits // of each definition
 	done, stop  *term
@@ -85,7 +81,6 @@ func New(ctx context.Context, plan *Plan, model machine.Machine, options explore
 		plan: plan, ctx: ctx, maxMemory: cmp.Or(options.MaxMemory, explore.DefaultMaxMemory), parts: 1, rows: 1,
 		bounds: Bounds{options.StateBound, options.StepBound, options.PathDepthBound},
 		terms:  map[string]*term{}, keys: map[*formula.Expr]string{}, spaces: map[string]*params.Space{},
-		links: map[[2]*term]*link{}, nested: map[[2]*term]*term{}, narrower: map[[2]*term]bool{},
 	}
 	root := e.compile()
 	e.signature = machine.Signature{Name: plan.Name, HasAccepting: true}

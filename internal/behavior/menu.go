@@ -82,12 +82,15 @@ func (e *engine) optionsOf(f *front) (options []*option) {
 			formula.Fail(m.effects[len(m.effects)-1].Place, "run this behaviour beside the model: `… || construct model program`",
 				"this sets a field of the model, but no model is running here")
 		}
-		o, key := &option{move: m}, []byte(nil)
+		o, key, seen := &option{move: m}, []byte(nil), map[string]bool{}
 		o.pinned = slices.ContainsFunc(m.rules, func(rule *formula.Expr) bool { return !rule.Steers() && rule.Op != formula.Limit })
-		o.rules = e.inForce(m.rules, m.block)
-		for _, rule := range o.rules {
-			key = append(key, e.key(rule)...)
-		}
+		o.rules = slices.DeleteFunc(slices.Concat(m.rules, m.block), func(rule *formula.Expr) bool {
+			known := seen[e.key(rule)]
+			if seen[e.key(rule)] = true; !known {
+				key = append(key, e.key(rule)...)
+			}
+			return known
+		})
 		key = append(append(key, '/'), e.clauseKey(m.when)...)
 		for _, leaf := range append([]*term{m.reads}, m.takers...) {
 			key = append(append(key, '/'), leafKey(leaf)...)

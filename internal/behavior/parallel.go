@@ -3,6 +3,8 @@ package behavior
 import (
 	"cmp"
 	"slices"
+
+	"github.com/specloom/specloom/internal/behavior/formula"
 )
 
 func (e *engine) parallelFront(t *term) *front {
@@ -49,8 +51,27 @@ func (e *engine) appendParallel(moves []move, t *term, side int, m move) []move 
 		both := together(m.beside(cmp.Or(n.reads, partner.firstLeaf())), n.beside(cmp.Or(m.reads, e.frontOf(own).firstLeaf())))
 		both.part, both.next = Step, e.around(t, m.next, e.asCopy(n, m.takers))
 		moves = append(moves, both)
+		// The first default for a parameter counts. Neither side comes first, unless it alone runs a model, so both propose.
+		if (m.takers == nil) == (n.takers == nil) && e.defaultsDiffer(m.rules, n.rules) {
+			both.rules = slices.Concat(n.rules, m.rules)
+			moves = append(moves, both)
+		}
 	}
 	return moves
+}
+
+// defaultsDiffer reports whether two lists of rules prefer different values for one parameter.
+func (e *engine) defaultsDiffer(a, b []*formula.Expr) bool {
+	return slices.ContainsFunc(a, func(rule *formula.Expr) bool {
+		if rule.Op != formula.Prefer {
+			return false
+		}
+		sameSubject := func(other *formula.Expr) bool {
+			return other.Op == formula.Prefer && e.key(other.Args[0].Args[0]) == e.key(rule.Args[0].Args[0])
+		}
+		theirs := slices.IndexFunc(b, sameSubject)
+		return theirs >= 0 && e.key(b[theirs]) != e.key(a[slices.IndexFunc(a, sameSubject)])
+	})
 }
 
 // asCopy returns what a move leaves, when a move beside it has these takers. Copies of a model that

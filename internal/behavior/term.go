@@ -28,13 +28,14 @@ type form struct {
 // A term is an interned form, so equal terms are one pointer.
 type term struct {
 	form
-	id      int
-	hash    uint64 // of its content: unlike the id, the same whichever worker comes first
-	traits  traits
-	free    []int   // variables
-	leaves  []*term // different ones, and two at most: it only matters whether there are several
-	inChain bool    // see findChain
+	id     int
+	hash   uint64 // of its content: unlike the id, the same whichever worker comes first
+	traits traits
+	free   []int   // variables
+	leaves []*term // different ones, and two at most: it only matters whether there are several
+	atGap  bool    // see findGap
 
+	link   *link
 	front  *front
 	opened *term
 	steps  map[int][]*term // of a table, by action
@@ -48,20 +49,16 @@ const (
 	runsModel traits = 1 << iota // the model or a graph, entered or not
 	hasLeaf                      // entered
 	hasEither
-	hasCopy    // an afterCopy
-	assigns    // to a model that runs beside it
-	binds      // a value of the step that is being taken
-	volatile   // a value that depends on more than that step's arguments and results
-	endsInCall // may, so what follows it may complete the step
+	hasCopy  // an afterCopy
+	hasCall  // apart from its return
+	assigns  // to a model that runs beside it
+	binds    // a value of the step that is being taken
+	volatile // a value that depends on more than that step's arguments and results
 )
 
 func (t *term) is(any traits) bool { return t.traits&any != 0 }
 
 func (t *term) isLeaf() bool { return t.op == at || t.op == hole || t.op == after || t.op == afterCopy }
-
-func (t *term) beginsWithReturn() bool {
-	return t.op == Return || t.op == Sequence && t.kids[0].op == Return
-}
 
 // members returns the alternatives of a choice, or the steps of a table.
 func (t *term) members() []*term {
@@ -209,11 +206,7 @@ func (e *engine) inherit(t *term) {
 	case Model:
 		t.traits |= runsModel
 	case Call:
-		t.traits |= endsInCall
-	case Sequence:
-		if rest := t.kids[1]; !rest.is(endsInCall) && rest.beginsWithReturn() {
-			t.traits &^= endsInCall
-		}
+		t.traits |= hasCall
 	case Build:
 		t.traits, t.leaves = t.traits&(runsModel|binds|volatile), nil // the rest stay inside it
 	case afterCopy:
@@ -225,7 +218,7 @@ func (e *engine) inherit(t *term) {
 			t.traits |= runsModel
 		}
 	}
-	if t.inChain = t.findChain(); t.isLeaf() {
+	if t.atGap = t.findGap(); t.isLeaf() {
 		t.leaves = []*term{t}
 	}
 }

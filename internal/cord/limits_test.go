@@ -212,40 +212,6 @@ func TestCheckingAChainOfMachinesGrowsWithItsLength(t *testing.T) {
 	}
 }
 
-func TestExploringAChainGrowsWithItsLength(t *testing.T) {
-	const config = "config P { action void A(); action void F(int x) where x in 1..2; action void G(int x); domain int = {1}; }\n"
-	chain := func(n int, before, part string) string {
-		return series(n, before, "") + "machine M() : P { " + series(n, part, "; ...; ") + " }"
-	}
-	nested := func(n int, clause, body string) string {
-		return "machine L0() : P { A }\n" + series(n, "config C# : P { "+clause+" } machine L#() : C# { "+body+" }\n", "") + fmt.Sprintf("machine M() : P { L%d }", n)
-	}
-	for name, text := range map[string]func(n int) string{
-		"variables":   func(n int) string { return chain(n, "", "(let int x# in G(x#); G(x#))") },
-		"constraints": func(n int) string { return chain(n, "", "(let int x in F(x); {. x != -# .}: A)") },
-		"configs": func(n int) string {
-			return chain(n, "config C# : P { domain int = {#}; action void F(int x) where x in {1}; } machine N#() : C# { F; A }\n", "N#")
-		},
-		"inner gaps": func(n int) string {
-			return chain(n, "config C# : P { domain int = {1}; action void F(int x) where x in {1}; } machine N#() : C# { A -> F }\n", "N#")
-		},
-		"in a let":     func(n int) string { return "machine M() : P { let int x in " + series(n, "A; ...; ", "") + "A; G(x) }" },
-		"beside a gap": func(n int) string { return "machine M() : P { (" + series(n, "A", "; ...; ") + ") || ... }" },
-		"blocks":       func(n int) string { return nested(n, "action void F(int x) where x in {#};", "F; L@; F") },
-		"domains":      func(n int) string { return nested(n, "domain int = {#};", "call G; return G; L@") },
-	} {
-		allocations := func(n int) float64 {
-			return testing.AllocsPerRun(1, func() {
-				_, err := exploreText(t, config+text(n), 0)
-				check(t, err)
-			})
-		}
-		if small, large := allocations(20), allocations(100); large > 6*small {
-			t.Errorf("%s: %.0f allocations for 20 parts, and %.0f for 100", name, small, large)
-		}
-	}
-}
-
 // BenchmarkScaling has each workload at two sizes, a factor of ten apart.
 func BenchmarkScaling(b *testing.B) {
 	for _, w := range workloads() {

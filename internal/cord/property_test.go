@@ -1,7 +1,6 @@
 package cord_test
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,9 +27,8 @@ type sample struct {
 
 type generator struct {
 	*rapid.T
-	model    *dial  // nil for Cord alone
-	plain    bool   // no arguments
-	rulesOfC string // in place of the usual
+	model    *dial // nil for Cord alone
+	plain    bool  // no arguments
 	machines []string
 }
 
@@ -149,7 +147,7 @@ func (g *generator) binary(form int, a, b sample) sample {
 }
 
 func (g *generator) compile(body string) (*behavior.Plan, machine.Machine) {
-	text := "config All { action void A(); action void B(); " + cmp.Or(g.rulesOfC, "action void C(int x) where x in {1, 2};") + " }\n"
+	text := "config All { action void A(); action void B(); action void C(int x) where x in {1, 2}; }\n"
 	var models cord.Models
 	var model machine.Machine
 	if g.model != nil {
