@@ -134,7 +134,7 @@ func (m *matcher) pinned(leaves []*smt.Term, facts *smt.Term) []*smt.Term {
 	return leaves
 }
 
-// isOpenMap reports whether a leaf is an unknown map with endless keys, which no fact says is equal to another.
+// isOpenMap reports whether a leaf is an unknown map with endless keys, of which the facts only look some up.
 // It has endless values, but Z3 is slow to find even two.
 func isOpenMap(leaf, facts *smt.Term) bool {
 	for leaf.Op() == smt.OpStore {
@@ -142,7 +142,11 @@ func isOpenMap(leaf, facts *smt.Term) bool {
 	}
 	open := leaf.IsVar() && leaf.Sort().IsMap() && encode.TypeOf(leaf.Sort()).Key().Count() == 0
 	if open {
-		smt.Walk(func(t *smt.Term) { open = open && (t.Op() != smt.OpEq || t.Args()[0].Sort() != leaf.Sort()) }, facts)
+		smt.Walk(func(t *smt.Term) {
+			if t.Op() == smt.OpCall || t.Op() == smt.OpEq && !t.Args()[0].Sort().IsScalar() {
+				open = open && !slices.ContainsFunc(t.Vars(), func(v *smt.Term) bool { return v.ID() == leaf.ID() })
+			}
+		}, facts)
 	}
 	return open
 }

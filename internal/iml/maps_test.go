@@ -109,3 +109,10 @@ func TestTheSolverGetsALongTableAsOneConstant(t *testing.T) {
 		t.Errorf("a division by zero gives %d warnings", len(encoding.Hazards))
 	}
 }
+
+func TestALargeDefaultCountsOnce(t *testing.T) {
+	program := load(t, "let fill keys = List.fold_left (fun m k -> Map.add k [ k ] m) (Map.const (0 -- 1000)) keys")
+	if !call(t, compile(t, program, "fill (0 -- 4000) = fill ((2000 -- 4000) @ (0 -- 2000))", nil, types.Bool)).Bool() {
+		t.Error("the maps differ")
+	}
+}

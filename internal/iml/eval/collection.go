@@ -132,7 +132,8 @@ func collection(e *ir.Primitive, args []code) code {
 	switch op := setOps[e.Op]; e.Op {
 	case ir.MapAdd:
 		return func(t *thread) Value {
-			return t.put(&keys, first(t), t.comparable(args[1](t)), t.comparable(last(t)), 0)
+			m, key := first(t), t.comparable(args[1](t))
+			return t.put(&keys, m, key, t.comparable(last(t)), m.hashIn(key), 0)
 		}
 	case ir.Complement:
 		return func(t *thread) Value {

@@ -72,18 +72,28 @@ func (v Value) appendEntries(loose []Value) []Value {
 	return loose
 }
 
-// partFor returns the part that a key belongs to, in a fork that is below so many others.
-func partFor(key Value, depth int) int {
+func hashOf(key Value) uint64 {
 	const spread = 0x9e3779b97f4a7c15 // FNV leaves the high bits of short keys alike
 	hash := fnv.New64a()
 	hash.Write(AppendKey(make([]byte, 0, 64), key))
-	return 1 + int(hash.Sum64()*spread<<(forkBits*depth)>>(64-forkBits))
+	return hash.Sum64() * spread
+}
+
+// partFor returns the part that a key's hash belongs to, in a fork that is below so many others.
+func partFor(hash uint64, depth int) int { return 1 + int(hash<<(forkBits*depth)>>(64-forkBits)) }
+
+// hashIn returns the hash of a key, if the map has a use for it.
+func (v Value) hashIn(key Value) uint64 {
+	if !v.isFork() {
+		return 0
+	}
+	return hashOf(key)
 }
 
 // get returns the value of a key.
 func (v Value) get(key Value) Value {
-	for depth := 0; v.isFork(); depth++ {
-		v = v.ref.parts[partFor(key, depth)]
+	for depth, hash := 0, v.hashIn(key); v.isFork(); depth++ {
+		v = v.ref.parts[partFor(hash, depth)]
 	}
 	return keySet{Compare: compare}.Get(v.ref.parts, key)
 }
@@ -100,7 +110,7 @@ func (t *thread) mapOf(keys *keySet, flat []Value, depth int) Value {
 func (t *thread) deal(keys *keySet, flat []Value, depth int) fork {
 	var hands [len(fork{})][]Value
 	for key, value := range sparse.Entries(flat) {
-		i := partFor(key, depth)
+		i := partFor(hashOf(key), depth)
 		hands[i] = append(hands[i], key, value)
 	}
 	parts := fork{flat[0]}
@@ -130,17 +140,24 @@ func (t *thread) join(parts fork) Value {
 	if count <= maxLeaf {
 		return t.tuple(m.flat()...)
 	}
+	if shared := parts[0].ref; shared != nil { // every part has the default, but it counts once
+		size := len(parts) + int(shared.size)
+		for _, part := range parts[1:] {
+			size += int(part.ref.size - shared.size)
+		}
+		m.ref.size = int32(min(size, maxSize))
+	}
 	return m
 }
 
 // put returns the map m, in which the key has the value.
-func (t *thread) put(keys *keySet, m, key, value Value, depth int) Value {
+func (t *thread) put(keys *keySet, m, key, value Value, hash uint64, depth int) Value {
 	if t.spend(len(m.ref.parts) / 4); !m.isFork() {
 		t.table = keys.Put(t.table, m.ref.parts, key, value)
 		return t.mapOf(keys, t.table, depth)
 	}
-	parts, i := fork(m.ref.parts), partFor(key, depth)
-	parts[i] = t.put(keys, parts[i], key, value, depth+1)
+	parts, i := fork(m.ref.parts), partFor(hash, depth)
+	parts[i] = t.put(keys, parts[i], key, value, hash, depth+1)
 	return t.join(parts)
 }
 
