@@ -80,10 +80,21 @@ func (g *Graph) movesInto(formula *smt.Term) iter.Seq2[*move, []*system.Scenario
 // waysAtOnce is how many ways go into one question. Z3's time grows faster than a disjunction's length.
 const waysAtOnce = 32
 
+// fewFacts is how many can be gone through again for each way.
+const fewFacts = 16
+
 // anyWay returns the first answer other than Unsat to whether one of the ways can be taken.
 func anyWay(ask func(...*smt.Term) smt.Result, given *smt.Term, ways iter.Seq[*smt.Term]) smt.Result {
 	var some []*smt.Term
 	for way := range ways {
+		// One way is mostly easy where all of them together would start Z3.
+		if len(given.Conjuncts()) <= fewFacts {
+			if result := smt.Presolve(smt.And(given, way)); result.Status == smt.Sat {
+				return result
+			} else if result.Status == smt.Unsat {
+				continue
+			}
+		}
 		if some = append(some, way); len(some) == waysAtOnce {
 			if result := ask(given, smt.Or(some...)); result.Status != smt.Unsat {
 				return result

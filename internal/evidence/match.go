@@ -95,6 +95,7 @@ type worker struct {
 	covering []eval.Value // states in which some guard has held
 	json     []byte
 	scratch  *eval.Scratch // if set, values are read and computed in it
+	spare    *eval.Scratch // one that holds no value
 	texts    map[typedText]readText
 	nearness
 }
@@ -155,10 +156,20 @@ func (m *matcher) matchAll(traces []*Trace) {
 // prepare reads a trace's values into o, and matches it if that needs neither the solver nor its run.
 // It reports whether o is still to be matched.
 func (w *worker) prepare(t *Trace, o *observation) (waiting bool) {
+	if t.Run == "" {
+		if w.scratch, w.spare = w.spare, nil; w.scratch == nil {
+			w.scratch = new(eval.Scratch)
+		}
+	}
 	if *o, waiting = w.observe(t); waiting && t.Run == "" && o.given.Complete() && o.when.Complete() && !o.real.needsSolver(ids.Pairing{}) {
 		w.record(t, w.alone(*o))
-		return false
+		waiting = false
 	}
+	if w.scratch != nil && !waiting && t.Status == Matched && t.Assumed == nil { // so nothing has kept its values
+		w.scratch.Release(eval.Mark{})
+		w.spare = w.scratch
+	}
+	w.scratch = nil
 	return waiting
 }
 

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"github.com/specloom/specloom/internal/analysis"
-	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/smt"
 )
 
@@ -30,19 +29,8 @@ type Pending struct {
 
 // NewPreparer returns a function that does all that needs no order. Each goroutine needs its own.
 func (s *Stream) NewPreparer() func(*Pending) {
-	w, scratch := s.inOrder.newWorker(), new(eval.Scratch)
-	return func(p *Pending) {
-		if w.scratch = nil; p.Run == "" {
-			w.scratch = scratch
-		}
-		switch p.waiting = w.prepare(&p.Trace, &p.observation); {
-		case w.scratch == nil:
-		case !p.waiting && p.Status == Matched: // so nothing has kept its values
-			scratch.Release(eval.Mark{})
-		default:
-			scratch = new(eval.Scratch)
-		}
-	}
+	w := s.inOrder.newWorker()
+	return func(p *Pending) { p.waiting = w.prepare(&p.Trace, &p.observation) }
 }
 
 // Settle gives a trace a status in place of preparing it. Its run loses its state.

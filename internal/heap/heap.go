@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 const (
@@ -31,4 +32,15 @@ func pace(live uint64) {
 		metrics.Read(sample)
 		pace(sample[0].Value.Uint64())
 	}, struct{}{})
+}
+
+var hugePages sync.Once
+
+// Expect says that an input of so many bytes is about to be worked on. If it is large, the next part of the heap gets
+// huge pages: touching small ones for the first time is otherwise a sixth of the time of a change.
+func Expect(bytes int) {
+	const large = 256 << 10 // below this, asking costs more than it saves
+	if bytes >= large {
+		hugePages.Do(func() { go useHugePages() })
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"os"
 	"time"
+
+	"github.com/specloom/specloom/internal/heap"
 )
 
 // Hashing large evidence would be most of what a command costs. So, as git does, the history notes each
@@ -38,6 +40,7 @@ func ReadFile(root *os.Root, name string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	heap.Expect(int(info.Size()))
 	before := stampOf(in)
 	settled, data := before.settled(), bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	if _, err := data.ReadFrom(in); err != nil {

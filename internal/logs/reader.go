@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	readSize = 128 << 10
+	readSize = 64 << 10
 	maxLine  = 16 << 20
 	// maxLines is the most that are returned at once, which bounds the memory of those who work on them.
 	maxLines = 2048

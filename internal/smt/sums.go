@@ -33,8 +33,7 @@ func (b Bounds) solveFor(formula *Term) Result {
 	}
 	for _, s := range sums {
 		for _, a := range s.addends {
-			value := b.valuesOf(a.variable).pick()
-			if b = b.confine(a.variable, ranges{below(value), above(value, a.variable.sort)}).narrowed(sums); b.empty {
+			if b = b.fixed(a.variable, sums); b.empty {
 				return Result{}
 			}
 		}
@@ -43,6 +42,42 @@ func (b Bounds) solveFor(formula *Term) Result {
 		return Result{Status: Sat, Model: guess}
 	}
 	return Result{}
+}
+
+// fixed gives a variable the plainest value that the sums plainly allow, or else one that is far out:
+// x > y && x + y > 780 leaves x unbounded, but does not hold at 0.
+func (b Bounds) fixed(variable *Term, sums []sum) Bounds {
+	values := b.valuesOf(variable)
+	try := func(part ranges) Bounds {
+		if len(part) == 0 {
+			return Bounds{empty: true}
+		}
+		value := part.pick()
+		return b.confine(variable, ranges{below(value), above(value, variable.sort)}).narrowed(sums)
+	}
+	if plain := try(values); !plain.empty {
+		return plain
+	}
+	far := beyond(sums)
+	if high := try(values.intersect(ranges{below(far), top})); !high.empty {
+		return high
+	}
+	return try(values.intersect(ranges{bottom, above(far.Neg(), variable.sort)}))
+}
+
+// beyond returns an integer that is greater than all the constants of the sums, whatever their signs.
+func beyond(sums []sum) num.Num {
+	var greatest num.Num
+	for _, s := range sums {
+		for _, c := range s.values {
+			for _, n := range []num.Num{c.at.Sub(s.constant), s.constant.Sub(c.at)} {
+				if c.infinite == 0 && n.Cmp(greatest) > 0 {
+					greatest = n
+				}
+			}
+		}
+	}
+	return greatest.Floor().Add(num.Int(1))
 }
 
 // Contradicts is Excludes that also adds bounds up: x + y < 0 contradicts x >= 0 && y >= 0.
