@@ -71,3 +71,14 @@ func TestPresolveRefutesAValueOutsideAnEnum(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestPresolveLooksFarFromZero(t *testing.T) {
+	x, y, limit := Var("x", IntSort), Var("y", IntSort), Int(num.Int(780))
+	for _, sum := range []*Term{Lt(limit, Add(x, y)), Lt(Add(x, y), Neg(limit))} {
+		for _, order := range []*Term{Lt(x, y), Lt(y, x)} {
+			if got := Presolve(And(sum, order)); got.Status != Sat {
+				t.Errorf("got %+v", got)
+			}
+		}
+	}
+}
