@@ -137,7 +137,7 @@ func (g *Graph) vertexOf(sc *system.Scenario) *vertex {
 	v := &vertex{effect: g.effectOf(sc.Effect), bounds: sc.Guard.Bounds()}
 	for _, formula := range smt.IndependentParts(sc.Guard) {
 		p := g.partOf(formula)
-		if v.guard = append(v.guard, p); formula.HasCalls() || g.readsState(formula) {
+		if v.guard = append(v.guard, p); formula.CallsOpaque() || g.readsState(formula) {
 			v.onState = append(v.onState, p)
 		}
 	}
@@ -156,7 +156,7 @@ func (e *edges) partOf(formula *smt.Term) *part {
 		}
 		p.reads |= 1 << e.bits[variable.ID()]
 	}
-	if formula.HasCalls() { // an opaque function ties together all that call it
+	if formula.CallsOpaque() {
 		p.reads = math.MaxUint64
 	}
 	e.parts[formula.ID()] = p

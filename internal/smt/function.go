@@ -255,6 +255,12 @@ func Functions(terms ...*Term) (found []*Function) {
 	return found
 }
 
+// CallsOpaque reports whether the term leads to a function about which nothing is known.
+// Such a function ties together all the formulas that call it, as a variable does.
+func (t *Term) CallsOpaque() bool {
+	return t.calls && slices.ContainsFunc(Functions(t), func(f *Function) bool { return f.body == nil })
+}
+
 // callsIn returns the calls and sites in a term, inner ones first.
 func callsIn(t *Term) (calls []*Term) {
 	if t.calls {

@@ -9,6 +9,8 @@ import (
 const (
 	sampleBatch   = 16 // samples that are tried at once
 	sampleBatches = 32
+	// A sample that needs more recursion is passed over, as the solver might not have found it.
+	sampleUnfoldings = 32
 )
 
 // Samples are the models of earlier questions. Where many questions combine the same few conditions,
@@ -44,8 +46,19 @@ func (s *Samples) Of(formula *Term) *Sampled {
 		}
 		return f
 	}
-	Walk(func(t *Term) { f.linear = f.linear && (t.op <= OpAdd || t.op == OpMul && t.args[1].IsConst()) }, formula)
+	f.linear = isLinear(formula) && !slices.ContainsFunc(Functions(formula), func(called *Function) bool {
+		return called.body == nil || !isLinear(called.body)
+	})
 	return f
+}
+
+// isLinear reports whether a term has only logic, linear arithmetic, data and calls.
+func isLinear(term *Term) bool {
+	linear := true
+	Walk(func(t *Term) {
+		linear = linear && (t.op <= OpAdd || t.op == OpMul && t.args[1].IsConst() || OpConstruct <= t.op && t.op <= OpField || t.fn != nil)
+	}, term)
+	return linear
 }
 
 // suitSamples leaves out the questions that bounds answer sooner. It also leaves out
@@ -100,7 +113,11 @@ func (s *Samples) evaluate(f *Sampled, batch int) (holds uint16) {
 		return s.satisfying(f.conjuncts, batch)
 	}
 	for i, model := range s.models[batch*sampleBatch:][:sampleBatch] {
-		if model.Eval(f.formula).IsTrue() {
+		at := SubstituteFunc(model.value)
+		if f.formula.calls {
+			at.work = newFolding(sampleUnfoldings, nil)
+		}
+		if at.Apply(f.formula).IsTrue() {
 			holds |= 1 << i
 		}
 	}

@@ -165,7 +165,7 @@ func IndependentParts(whole *Term) []*Term {
 	if len(conjuncts) < 2 {
 		return conjuncts
 	}
-	if whole.calls && slices.ContainsFunc(Functions(whole), func(f *Function) bool { return f.body == nil }) {
+	if whole.CallsOpaque() {
 		return []*Term{whole}
 	}
 	leader := make([]int, len(conjuncts)) // a union-find forest, rooted at each part's first conjunct
