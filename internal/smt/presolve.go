@@ -31,7 +31,7 @@ func Presolve(formula *Term) Result {
 		return Result{Status: Sat, Model: guess}
 	}
 	if formula.calls {
-		return Result{} // each case might take long to evaluate
+		return presolveCalls(formula)
 	}
 	p := presolver{formula: formula}
 	return p.search(Bounds{}, nil, literal{formula, true})

@@ -19,6 +19,12 @@ const (
 type Samples struct {
 	models   []Model
 	formulas map[ID]*Sampled
+	values   map[sampledSubject]*[sampleBatch]*Term // many conditions compare one term with different constants
+}
+
+type sampledSubject struct {
+	id    ID
+	batch int
 }
 
 // A Sampled is a formula, with what is known of the samples that satisfy it.
@@ -36,7 +42,7 @@ func (s *Samples) Of(formula *Term) *Sampled {
 		return known
 	}
 	if s.formulas == nil {
-		s.formulas = map[ID]*Sampled{}
+		s.formulas, s.values = map[ID]*Sampled{}, map[sampledSubject]*[sampleBatch]*Term{}
 	}
 	f := &Sampled{formula: formula, linear: true}
 	if s.formulas[formula.id] = f; formula.op == OpAnd {
@@ -112,14 +118,37 @@ func (s *Samples) evaluate(f *Sampled, batch int) (holds uint16) {
 	if f.conjuncts != nil {
 		return s.satisfying(f.conjuncts, batch)
 	}
-	for i, model := range s.models[batch*sampleBatch:][:sampleBatch] {
-		at := SubstituteFunc(model.value)
-		if f.formula.calls {
-			at.work = newFolding(sampleUnfoldings, nil)
-		}
-		if at.Apply(f.formula).IsTrue() {
-			holds |= 1 << i
+	if f.formula.op == OpNot {
+		return s.compare(f.formula.args[0], false, batch)
+	}
+	return s.compare(f.formula, true, batch)
+}
+
+// compare returns a bit for each sample of a batch in which a formula has that truth.
+func (s *Samples) compare(formula *Term, truth bool, batch int) (matches uint16) {
+	subject, allowed := formula.comparison()
+	values := s.values[sampledSubject{subject.id, batch}]
+	if values == nil {
+		if values = s.valuesOf(subject, batch); subject != formula {
+			s.values[sampledSubject{subject.id, batch}] = values
 		}
 	}
-	return holds
+	for i, value := range values {
+		if value.IsConst() && allowed.has(value) == truth {
+			matches |= 1 << i
+		}
+	}
+	return matches
+}
+
+func (s *Samples) valuesOf(t *Term, batch int) *[sampleBatch]*Term {
+	var values [sampleBatch]*Term
+	for i := range values {
+		at := SubstituteFunc(s.models[batch*sampleBatch+i].value)
+		if t.calls {
+			at.work = newFolding(sampleUnfoldings, nil)
+		}
+		values[i] = at.Apply(t)
+	}
+	return &values
 }
