@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/specloom/specloom/internal/smt"
+import (
+	"slices"
+
+	"github.com/specloom/specloom/internal/smt"
+)
 
 // Up to this many values of a leaf, or states in all, are guessed to be the only ones.
 const (
@@ -10,7 +14,7 @@ const (
 
 // guessLemmas returns claims that the samples do not refute: the sign, the extremes or the few values
 // of each leaf of the state, and that there are no other states at all; and if asked, relations between
-// leaves. Induction drops the false ones.
+// leaves, and bounds on measures. Induction drops the false ones.
 func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
 	known := map[smt.ID]bool{}
 	for _, fact := range r.facts {
@@ -46,7 +50,7 @@ func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
 		if len(cases) <= fewValues && len(cases) != leaf.EnumSize() {
 			guess(smt.Or(cases...))
 		}
-		if sort := leaf.Sort(); (sort == smt.IntSort || sort == smt.RealSort) && leaf.EnumSize() == 0 {
+		if leaf.IsNumber() {
 			guess(smt.Le(least, leaf))
 			guess(smt.Le(leaf, greatest))
 			if zero := smt.Model(nil).Eval(leaf); least.Num().Sign() > 0 {
@@ -62,9 +66,40 @@ func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
 		guess(smt.Or(cases...))
 	}
 	if relations {
-		for _, lemma := range guessRelations(r.System.StateVars, states) {
+		for _, lemma := range slices.Concat(guessRelations(r.System.StateVars, states), r.guessBounds(samples)) {
 			guess(lemma)
 		}
 	}
 	return claims
+}
+
+const maxGuessedBounds = 64
+
+// guessBounds returns the extremes of the measures that open targets take of the state, such as the length of a list;
+// and that a number never gets as far as such a target needs, though the samples stop well short of that.
+func (r *reach) guessBounds(samples []*node) (lemmas []*smt.Term) {
+	var measures []*smt.Term
+	for _, t := range r.openTargets() {
+		own := smt.Measures(r.System.StateVars, t.formula)
+		numbers := slices.DeleteFunc(slices.Clone(r.System.StateVars), func(leaf *smt.Term) bool { return !leaf.IsNumber() })
+		for _, limit := range smt.Limits(t.formula, append(numbers, own...)) {
+			lemmas = append(lemmas, smt.Not(limit))
+		}
+		if measures = append(measures, own...); len(lemmas)+len(measures) > maxGuessedBounds {
+			break
+		}
+	}
+	values := make([][]*smt.Term, len(measures))
+	for _, n := range samples {
+		at := r.at(n)
+		lemmas = slices.DeleteFunc(lemmas, func(lemma *smt.Term) bool { return at.Apply(lemma).IsFalse() })
+		for i, measure := range measures {
+			values[i] = append(values[i], at.Eval(measure))
+		}
+	}
+	byValue := func(a, b *smt.Term) int { return a.Num().Cmp(b.Num()) }
+	for i, measure := range measures {
+		lemmas = append(lemmas, smt.Le(slices.MinFunc(values[i], byValue), measure), smt.Le(measure, slices.MaxFunc(values[i], byValue)))
+	}
+	return lemmas
 }

@@ -111,8 +111,9 @@ func (r *reach) search(s *scout, thorough bool) {
 	induction := func(relations bool) func() { return func() { r.proveByInduction(s.samples, relations) } }
 	stages := []func(){s.lookAround, s.followLeads, r.proveByGraph, s.aim, r.proveByGraph, induction(false)}
 	if thorough {
-		stages = append(stages, s.climb, induction(true), r.exhaust, func() { r.extendRuns(s.goOnFrom) },
-			s.wander, r.proveByGraph, induction(true), r.proveBySpacer, func() { r.unroll(s.goOnFrom) })
+		extend := func() { r.extendRuns(s.goOnFrom) }
+		stages = append(stages, s.climb, induction(true), r.exhaust, extend,
+			s.wander, r.proveByGraph, induction(true), extend, func() { r.accelerate(s.goOnFrom) }, r.proveBySpacer, func() { r.unroll(s.goOnFrom) })
 	}
 	for _, stage := range stages {
 		if r.busy() {
@@ -157,6 +158,15 @@ func (r *reach) awaited(t *target) bool { return t.open() && !t.idle && !r.inter
 
 func (r *reach) openTargets() []*target {
 	return slices.DeleteFunc(slices.Clone(r.targets), func(t *target) bool { return !t.open() })
+}
+
+// anyOpen returns the inputs that hit some open target.
+func (r *reach) anyOpen() *smt.Term {
+	var hits []*smt.Term
+	for _, t := range r.openTargets() {
+		hits = append(hits, t.formula)
+	}
+	return smt.Or(hits...)
 }
 
 func (r *reach) settle(t *target, proof string) {

@@ -31,6 +31,13 @@ func (r *reach) fire(from *node, sc *system.Scenario, action eval.Value) *node {
 	return n
 }
 
+// fireAll hits each target that an action hits at the end of a run.
+func (r *reach) fireAll(from *node, action eval.Value) {
+	for _, sc := range r.subjects() {
+		r.fire(from, sc, action)
+	}
+}
+
 func (r *reach) try(from *node, sc *system.Scenario, action eval.Value) (*node, error) {
 	t, in, allows := r.byScenario[sc.Index], system.Input{State: from.state, Action: action}, sc.Allows
 	if t.probe != nil && t.probe.confirm != nil {
@@ -69,7 +76,7 @@ func (r *reach) atRisk(state eval.Value) (some []*target) {
 	if len(r.invariants) <= manyInvariants {
 		return r.invariants
 	}
-	for _, place := range r.breaches.Possible(equalLeaves(r.System.StateVars, r.System.Leaves(state)).Bounds()) {
+	for _, place := range r.breaches.Possible(equalLeaves(r.System.StateVars, r.leavesOf(state)).Bounds()) {
 		some = append(some, r.invariants[place])
 	}
 	return some

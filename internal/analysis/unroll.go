@@ -89,11 +89,7 @@ func (u *unrolling) last() frame { return u.frames[len(u.frames)-1] }
 // findRun looks for a run, as long as the frames or shorter, to any open target. If the result is
 // Sat, there is at least one open target fewer.
 func (u *unrolling) findRun(found func(*node)) smt.Result {
-	var hits []*smt.Term
-	for _, t := range u.openTargets() {
-		hits = append(hits, t.formula)
-	}
-	result := u.runTo(smt.Or(hits...))
+	result := u.runTo(u.anyOpen())
 	if result.Status != smt.Sat {
 		return result
 	}
@@ -139,12 +135,8 @@ func (r *reach) cutShort(t *target) {
 
 // follow replays the run in a model.
 func (u *unrolling) follow(m smt.Model) *node {
-	sys := u.System
 	input := func(f frame) system.Input {
-		return system.Input{
-			State:  encode.Decode(encode.FromLeaves(f.state, sys.State), sys.State, m),
-			Action: encode.Decode(encode.FromLeaves(f.action, sys.Action), sys.Action, m),
-		}
+		return system.Input{State: u.stateFrom(f.state, m), Action: u.actionFrom(f.action, m)}
 	}
 	in := input(u.frames[0])
 	n := u.begin(in.State)
@@ -159,11 +151,17 @@ func (u *unrolling) follow(m smt.Model) *node {
 		}
 	}
 	if n != nil {
-		for _, sc := range u.subjects() {
-			u.fire(n, sc, in.Action)
-		}
+		u.fireAll(n, in.Action)
 	}
 	return n
+}
+
+func (r *reach) stateFrom(leaves []*smt.Term, m smt.Model) eval.Value {
+	return encode.Decode(encode.FromLeaves(leaves, r.System.State), r.System.State, m)
+}
+
+func (r *reach) actionFrom(leaves []*smt.Term, m smt.Model) eval.Value {
+	return encode.Decode(encode.FromLeaves(leaves, r.System.Action), r.System.Action, m)
 }
 
 // prove needs it known that no run as short as the frames hits an open target. A shortest run that

@@ -13,7 +13,7 @@ const (
 // presolveCalls is Presolve for a formula with calls. It is refuted if it cannot hold whatever the calls return.
 // An example is sought among short lists of unknown items, along which the calls unfold and leave plain arithmetic.
 func presolveCalls(formula *Term) Result {
-	if Presolve(withCallsUnknown(formula)).Status == Unsat {
+	if Presolve(callsUnknown(formula).Apply(formula)).Status == Unsat {
 		return Result{Status: Unsat}
 	}
 	if !slices.ContainsFunc(formula.Vars(), func(variable *Term) bool { return variable.sort.isRecursive() }) {
@@ -39,12 +39,13 @@ func presolveCalls(formula *Term) Result {
 	return Result{}
 }
 
-func withCallsUnknown(formula *Term) *Term {
+// callsUnknown returns the substitution of a variable for each call in a formula.
+func callsUnknown(formula *Term) *Substitution {
 	s := Substitute(nil, nil)
 	for _, call := range callsIn(formula) {
 		s.Replace(call, Var("#"+string(call.id[:]), call.sort))
 	}
-	return s.Apply(formula)
+	return s
 }
 
 // sketch writes out a variable's recursive data to a depth, and its records, with new variables for all else.
