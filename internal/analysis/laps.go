@@ -18,12 +18,18 @@ const (
 // A course is an unrolling in which a few steps may be taken again and again, as a loop that fills a counter.
 // If each turn adds the same to the state, and linear guards allow the first turn and the last, they allow all
 // between. So the solver sees only those two (acceleration), and the evaluator checks the rest.
+// A list that guards measure is known only by its measures, such as its length, which are counters too.
 type course struct {
 	*reach
-	start, end []*smt.Term
-	laps       []lap
-	formulas   []*smt.Term
-	copies     int
+	gauges   []*smt.Term   // what is followed of the state: leaves and measures
+	effects  [][]*smt.Term // by step: the gauges after it
+	strides  [][]*smt.Term // by gauge: what a turn of a loop may add to it
+	starts   []*node
+	startsAt []*smt.Term // for each, that the run starts there
+	laps     []lap
+	end      []*smt.Term
+	formulas []*smt.Term
+	copies   int
 }
 
 // A lap is some steps, which are taken once and then a number of times more.
@@ -37,38 +43,46 @@ type lapStep struct {
 	ways   []*smt.Term // for each of the spec's steps, that it is taken here. If none is, the state stays.
 }
 
-// accelerate looks for runs that need both long loops and exact values, and tells found of the end of each.
-func (r *reach) accelerate(found func(*node)) {
-	strides := r.strides()
-	if !slices.ContainsFunc(strides, func(of []*smt.Term) bool { return len(of) > 0 }) {
+// accelerate looks for runs that need both long loops and exact values.
+func (s *scout) accelerate() {
+	c := newCourse(s.reach)
+	if !slices.ContainsFunc(c.strides, func(of []*smt.Term) bool { return len(of) > 0 }) {
 		return
 	}
-	c := &course{reach: r}
-	c.start = c.copy(r.System.StateVars)
-	c.end, c.formulas = c.start, []*smt.Term{r.System.At(c.start, nil).Apply(r.initial)}
+	initial := slices.DeleteFunc(slices.Clone(s.queue), func(n *node) bool { return n.parent != nil })
+	c.setOut(append(initial, s.longRunEnds()...))
 	c.addSteps()
 	for range maxLoops {
-		c.addLoop(strides)
+		c.addLoop()
 		c.addSteps()
-		for r.busy() && c.findRun(found) {
+		for s.busy() && c.findRun(s.goOnFrom) {
 		}
 	}
 }
 
-// strides returns, for each leaf of the state, what a turn of a loop may add to it.
-func (r *reach) strides() [][]*smt.Term {
-	strides := make([][]*smt.Term, len(r.System.StateVars))
-	for _, m := range r.Graph().moves() {
-		for i, leaf := range r.System.StateVars {
-			for _, stride := range smt.Strides(leaf, m.effect[i]) {
-				if !slices.ContainsFunc(strides[i], func(known *smt.Term) bool { return known.ID() == stride.ID() }) {
-					strides[i] = append(strides[i], stride)
-				}
-			}
+func newCourse(r *reach) *course {
+	sys := r.System
+	c := &course{reach: r, gauges: smt.Gauges(sys.StateVars, append(system.Guards(r.Steps), r.anyOpen()))}
+	c.strides = make([][]*smt.Term, len(c.gauges))
+	for _, sc := range r.Steps {
+		effect := sys.At(sc.Effect, nil).All(c.gauges)
+		for i, gauge := range c.gauges {
+			c.strides[i] = append(c.strides[i], smt.Strides(gauge, effect[i])...)
 		}
+		c.effects = append(c.effects, effect)
 	}
-	return strides
+	return c
 }
+
+func (c *course) setOut(starts []*node) {
+	c.starts, c.end = starts, c.copy(c.System.StateVars)
+	for _, n := range starts {
+		c.startsAt = append(c.startsAt, equalLeaves(c.gaugesOf(c.end), c.at(n).All(c.gauges)))
+	}
+	c.formulas = append(c.formulas, smt.Or(c.startsAt...))
+}
+
+func (c *course) gaugesOf(state []*smt.Term) []*smt.Term { return c.System.At(state, nil).All(c.gauges) }
 
 func (c *course) copy(leaves []*smt.Term) []*smt.Term {
 	c.copies++
@@ -83,7 +97,7 @@ func (c *course) addSteps() {
 	c.laps = append(c.laps, l)
 }
 
-func (c *course) addLoop(strides [][]*smt.Term) {
+func (c *course) addLoop() {
 	maxTurns := int64(5000)
 	if c.effort == Deep {
 		maxTurns = 100_000
@@ -95,15 +109,16 @@ func (c *course) addLoop(strides [][]*smt.Term) {
 		ends = c.addStep(&l, ends...)
 	}
 	c.formulas = append(c.formulas, smt.Le(smt.IntSort.Zero(), l.more), smt.Le(l.more, smt.Int(num.Int(maxTurns))))
-	for i, from := range first {
-		ways := []*smt.Term{smt.And(smt.Eq(ends[0][i], from), smt.Eq(last[i], from), smt.Eq(ends[1][i], from))}
-		for _, stride := range strides[i] {
-			more := l.more
-			if from.Sort() == smt.RealSort {
-				more = smt.ToReal(more)
-			}
-			ways = append(ways, smt.And(smt.Eq(ends[0][i], smt.Add(from, stride)),
-				smt.Eq(last[i], smt.Add(from, smt.Mul(more, stride))), smt.Eq(ends[1][i], smt.Add(last[i], stride))))
+	firstEnd, lastStart, lastEnd := c.gaugesOf(ends[0]), c.gaugesOf(last), c.gaugesOf(ends[1])
+	for i, from := range c.gaugesOf(first) {
+		more := l.more
+		if from.Sort() == smt.RealSort {
+			more = smt.ToReal(more)
+		}
+		ways := []*smt.Term{smt.And(smt.Eq(firstEnd[i], from), smt.Eq(lastStart[i], from), smt.Eq(lastEnd[i], from))}
+		for _, stride := range c.strides[i] {
+			ways = append(ways, smt.And(smt.Eq(firstEnd[i], smt.Add(from, stride)),
+				smt.Eq(lastStart[i], smt.Add(from, smt.Mul(more, stride))), smt.Eq(lastEnd[i], smt.Add(lastStart[i], stride))))
 		}
 		c.formulas = append(c.formulas, smt.Or(ways...))
 	}
@@ -116,27 +131,36 @@ func (c *course) addStep(l *lap, states ...[]*smt.Term) (after [][]*smt.Term) {
 	stay := smt.True
 	for _, state := range states {
 		at, next := c.System.At(state, step.action), c.copy(c.System.StateVars)
+		gauges := c.gaugesOf(next)
 		for i, sc := range c.Steps {
-			step.ways[i] = smt.And(step.ways[i], at.Apply(sc.Guard), equalLeaves(next, at.All(sc.Effect)))
+			step.ways[i] = smt.And(step.ways[i], at.Apply(sc.Guard), equalLeaves(gauges, at.All(c.effects[i])))
 		}
-		stay, after = smt.And(stay, equalLeaves(next, state)), append(after, next)
+		stay, after = smt.And(stay, equalLeaves(gauges, at.All(c.gauges))), append(after, next)
 	}
 	l.steps, c.formulas = append(l.steps, step), append(c.formulas, smt.Or(smt.Or(step.ways...), stay))
 	return after
 }
 
-// findRun reports whether it found a run to an open target.
+// findRun reports whether it found a run to an open target, and tells found of its end.
 func (c *course) findRun(found func(*node)) bool {
-	sys, open := c.System, c.open
-	action := system.Copy(sys.ActionVars, "last")
-	result := c.Solver.Check(smt.And(c.formulas...), sys.At(c.end, action).Apply(c.anyOpen()))
+	action, open := system.Copy(c.System.ActionVars, "last"), c.open
+	whole := smt.And(smt.And(c.formulas...), c.System.At(c.end, action).Apply(c.anyOpen()))
+	unknown := smt.CallsUnknown(whole)
+	result := c.Solver.Check(unknown.Apply(whole))
 	if result.Status != smt.Sat {
 		return false
 	}
-	n := c.begin(c.stateFrom(c.start, result.Model))
+	values := smt.SubstituteFunc(result.Model.Eval)
+	holds := func(formula *smt.Term) bool { return values.Eval(unknown.Apply(formula)).IsTrue() }
+	n := c.starts[slices.IndexFunc(c.startsAt, holds)]
 	for _, l := range c.laps {
-		steps := c.stepsOf(l, result.Model)
-		more, _ := result.Model.Eval(l.more).Num().Int64()
+		var steps []*node
+		for _, step := range l.steps {
+			if i := slices.IndexFunc(step.ways, holds); i >= 0 {
+				steps = append(steps, &node{scenario: c.Steps[i], action: c.actionFrom(step.action, result.Model)})
+			}
+		}
+		more, _ := values.Eval(l.more).Num().Int64()
 		for range more + 1 {
 			n = c.retake(n, steps)
 		}
@@ -146,14 +170,4 @@ func (c *course) findRun(found func(*node)) bool {
 		found(n)
 	}
 	return c.open < open
-}
-
-func (c *course) stepsOf(l lap, m smt.Model) (steps []*node) {
-	at := smt.SubstituteFunc(m.Eval)
-	for _, step := range l.steps {
-		if i := slices.IndexFunc(step.ways, func(way *smt.Term) bool { return at.Eval(way).IsTrue() }); i >= 0 {
-			steps = append(steps, &node{scenario: c.Steps[i], action: c.actionFrom(step.action, m)})
-		}
-	}
-	return steps
 }

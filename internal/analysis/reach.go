@@ -111,9 +111,8 @@ func (r *reach) search(s *scout, thorough bool) {
 	induction := func(relations bool) func() { return func() { r.proveByInduction(s.samples, relations) } }
 	stages := []func(){s.lookAround, s.followLeads, r.proveByGraph, s.aim, r.proveByGraph, induction(false)}
 	if thorough {
-		extend := func() { r.extendRuns(s.goOnFrom) }
-		stages = append(stages, s.climb, induction(true), r.exhaust, extend,
-			s.wander, r.proveByGraph, induction(true), extend, func() { r.accelerate(s.goOnFrom) }, r.proveBySpacer, func() { r.unroll(s.goOnFrom) })
+		stages = append(stages, s.climb, induction(true), r.exhaust, s.accelerate, func() { r.extendRuns(s.goOnFrom) },
+			s.wander, r.proveByGraph, induction(true), r.proveBySpacer, func() { r.unroll(s.goOnFrom) })
 	}
 	for _, stage := range stages {
 		if r.busy() {

@@ -135,8 +135,9 @@ func (r *reach) cutShort(t *target) {
 
 // follow replays the run in a model.
 func (u *unrolling) follow(m smt.Model) *node {
+	sys := u.System
 	input := func(f frame) system.Input {
-		return system.Input{State: u.stateFrom(f.state, m), Action: u.actionFrom(f.action, m)}
+		return system.Input{State: encode.Decode(encode.FromLeaves(f.state, sys.State), sys.State, m), Action: u.actionFrom(f.action, m)}
 	}
 	in := input(u.frames[0])
 	n := u.begin(in.State)
@@ -154,10 +155,6 @@ func (u *unrolling) follow(m smt.Model) *node {
 		u.fireAll(n, in.Action)
 	}
 	return n
-}
-
-func (r *reach) stateFrom(leaves []*smt.Term, m smt.Model) eval.Value {
-	return encode.Decode(encode.FromLeaves(leaves, r.System.State), r.System.State, m)
 }
 
 func (r *reach) actionFrom(leaves []*smt.Term, m smt.Model) eval.Value {

@@ -9,17 +9,27 @@ import (
 // IsNumber reports whether a term is an integer or a real, and not an enum.
 func (t *Term) IsNumber() bool { return (t.sort == IntSort || t.sort == RealSort) && t.EnumSize() == 0 }
 
-// Strides returns constants that a new value may add to a variable: the one that it names, or else one and minus one.
-func Strides(variable, value *Term) []*Term {
+// Strides returns constants that a new value may add to an old one: that which it names, or else one and minus one.
+func Strides(old, value *Term) []*Term {
+	dependent := false
+	Walk(func(t *Term) { dependent = dependent || t.id == old.id }, value)
 	switch {
-	case !variable.IsNumber() || value.id == variable.id || !has(value.Vars(), variable):
+	case !old.IsNumber() || value.id == old.id || !dependent:
 		return nil
-	case value.isOffsetOf(variable):
+	case value.isOffsetOf(old):
 		return value.args[1:]
 	case value.op == OpIte:
-		return slices.Concat(Strides(variable, value.args[1]), Strides(variable, value.args[2]))
+		return slices.Concat(Strides(old, value.args[1]), Strides(old, value.args[2]))
 	}
-	return []*Term{constant(variable.sort, num.Int(1)), constant(variable.sort, num.Int(-1))}
+	return []*Term{constant(old.sort, num.Int(1)), constant(old.sort, num.Int(-1))}
+}
+
+// Gauges returns the measures that some formulas take of the variables, and the variables, but for recursive data that is measured.
+func Gauges(variables, formulas []*Term) []*Term {
+	measures := Measures(variables, formulas...)
+	return append(slices.DeleteFunc(slices.Clone(variables), func(variable *Term) bool {
+		return variable.sort.isRecursive() && slices.ContainsFunc(measures, func(m *Term) bool { return has(m.Vars(), variable) })
+	}), measures...)
 }
 
 // Measures returns the calls in some terms that give a number, and have no variables but these.
@@ -35,7 +45,7 @@ func Measures(variables []*Term, terms ...*Term) (calls []*Term) {
 // Limits returns the comparisons with a constant that a formula plainly implies of some variables or calls.
 // x + y > 9 && y <= 2 implies x >= 8.
 func Limits(formula *Term, subjects []*Term) (limits []*Term) {
-	unknown := callsUnknown(formula)
+	unknown := CallsUnknown(formula)
 	b := unknown.Apply(formula).Bounds()
 	if b = b.narrowed(b.sums()); b.empty {
 		return nil

@@ -6,41 +6,70 @@ import (
 )
 
 const (
-	maxSketchDepth   = 3   // the longest list that is tried
-	sketchUnfoldings = 100 // for one formula at one depth
+	shortSketch       = 3    // lists up to this long are all tried
+	longestSketch     = 2048 // of those that a call suggests
+	unfoldingsPerItem = 32
 )
 
 // presolveCalls is Presolve for a formula with calls. It is refuted if it cannot hold whatever the calls return.
-// An example is sought among short lists of unknown items, along which the calls unfold and leave plain arithmetic.
+// An example is sought among lists of unknown items, along which the calls unfold and leave plain arithmetic:
+// short lists, and then each as long as what a call on it has to return, since that may be its length.
 func presolveCalls(formula *Term) Result {
-	if Presolve(callsUnknown(formula).Apply(formula)).Status == Unsat {
-		return Result{Status: Unsat}
+	unknown := CallsUnknown(formula)
+	abstract := Presolve(unknown.Apply(formula))
+	if abstract.Status == Unsat {
+		return abstract
 	}
 	if !slices.ContainsFunc(formula.Vars(), func(variable *Term) bool { return variable.sort.isRecursive() }) {
 		return Result{}
 	}
-	for depth := range maxSketchDepth + 1 {
-		sketched := SubstituteFunc(func(variable *Term) *Term { return sketch(variable, depth) })
-		sketched.work = newFolding(sketchUnfoldings, nil)
-		plain := sketched.Apply(formula)
-		if plain.calls {
-			break
+	for length := range shortSketch + 1 {
+		if found := presolveSketched(formula, func(*Term) int { return length }); found.Status == Sat {
+			return found
 		}
-		if found := Presolve(plain); found.Status == Sat {
-			model := Model{}
-			for _, variable := range formula.Vars() {
-				model[variable.text] = found.Model.Eval(sketched.Apply(variable))
-			}
-			if model.satisfies(formula) {
-				return Result{Status: Sat, Model: model}
+	}
+	lengths := map[ID]int{}
+	for _, call := range callsIn(formula) {
+		if value, ok := abstract.Model.Eval(unknown.Apply(call)).num.Int64(); ok && shortSketch < value && value <= longestSketch {
+			for _, variable := range call.Vars() {
+				lengths[variable.id] = max(lengths[variable.id], int(value))
 			}
 		}
 	}
-	return Result{}
+	if len(lengths) == 0 {
+		return Result{}
+	}
+	return presolveSketched(formula, func(variable *Term) int { return lengths[variable.id] })
 }
 
-// callsUnknown returns the substitution of a variable for each call in a formula.
-func callsUnknown(formula *Term) *Substitution {
+// presolveSketched looks for a model in which each list has a given length.
+func presolveSketched(formula *Term, length func(variable *Term) int) Result {
+	sketched := SubstituteFunc(func(variable *Term) *Term { return sketch(variable.text, variable, length(variable)) })
+	longest := 0
+	for _, variable := range formula.Vars() {
+		longest = max(longest, length(variable))
+	}
+	sketched.work = newFolding(unfoldingsPerItem*(1+longest), nil)
+	plain := sketched.Apply(formula)
+	if plain.calls {
+		return Result{}
+	}
+	found := Presolve(plain)
+	if found.Status != Sat {
+		return Result{}
+	}
+	model := Model{}
+	for _, variable := range formula.Vars() {
+		model[variable.text] = found.Model.Eval(sketched.Apply(variable))
+	}
+	if !model.satisfies(formula) {
+		return Result{}
+	}
+	return Result{Status: Sat, Model: model}
+}
+
+// CallsUnknown returns the substitution of a variable for each call in a formula.
+func CallsUnknown(formula *Term) *Substitution {
 	s := Substitute(nil, nil)
 	for _, call := range callsIn(formula) {
 		s.Replace(call, Var("#"+string(call.id[:]), call.sort))
@@ -48,27 +77,32 @@ func callsUnknown(formula *Term) *Substitution {
 	return s
 }
 
-// sketch writes out a variable's recursive data to a depth, and its records, with new variables for all else.
-func sketch(variable *Term, depth int) *Term {
+// sketch writes out a variable's records, and its recursive data along one branch, with new variables for all else.
+func sketch(name string, variable *Term, length int) *Term {
 	sort := variable.sort
-	if !sort.isData() {
+	if !sort.isData() || !sort.isRecursive() && len(sort.constructors()) > 1 {
 		return variable
 	}
-	constructors, tag := sort.constructors(), 0
+	tag, branch := 0, -1
 	if sort.isRecursive() {
-		if depth == 0 {
+		if length == 0 {
 			return sort.Zero()
 		}
-		depth--
-		tag = slices.IndexFunc(constructors, func(fields []Sort) bool {
-			return slices.ContainsFunc(fields, func(field Sort) bool { return slices.Contains(sort.family(), field) })
-		})
-	} else if len(constructors) > 1 {
-		return variable
+		recurs := func(field Sort) bool { return slices.Contains(sort.family(), field) }
+		tag = slices.IndexFunc(sort.constructors(), func(fields []Sort) bool { return slices.ContainsFunc(fields, recurs) })
+		branch = slices.IndexFunc(sort.constructors()[tag], recurs)
 	}
-	fields := make([]*Term, len(constructors[tag]))
-	for i, field := range constructors[tag] {
-		fields[i] = sketch(Var(fmt.Sprint(variable.text, "#", i), field), depth)
+	fields := make([]*Term, len(sort.constructors()[tag]))
+	for i, field := range sort.constructors()[tag] {
+		part := Var(fmt.Sprint(name, "#", length, "#", i), field)
+		switch {
+		case i == branch:
+			fields[i] = sketch(name, part, length-1)
+		case branch >= 0:
+			fields[i] = sketch(part.text, part, min(length-1, 1))
+		default:
+			fields[i] = sketch(part.text, part, length)
+		}
 	}
 	return Construct(sort, tag, fields...)
 }
