@@ -26,7 +26,7 @@ func (t *target) open() bool { return t.run == nil && t.proof == "" }
 
 // A reach decides the targets, cheapest means first: runs and proofs from the cache; searches on
 // concrete states, by turns with the scenario graph and induction; a list of all the states, if
-// they are few; and last, Spacer and unrolling. Whatever suggests a run, only the evaluator makes one.
+// they are few; and last, unrolled loops, Spacer and plain unrolling. Whatever suggests a run, only the evaluator makes one.
 type reach struct {
 	*Analysis
 	origin

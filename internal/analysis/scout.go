@@ -61,7 +61,7 @@ func newScout(r *reach) *scout {
 	return &scout{
 		onState: onState, still: still, closed: bitset.New(size),
 		reach: r, random: random, actions: newActionPool(r, random), allowed: new(bitset.BitSet),
-		table:  sys.NewTable(subjects, func(p *system.Predicate) bool { return p.Formula != nil && sys.IgnoresAction(p) }),
+		table:  sys.NewTable(subjects, func(p *system.Predicate) bool { return onState[p.Index] }),
 		states: map[string]bool{}, situations: map[string]bool{},
 		fired: bitset.New(size), unfired: len(subjects), refusals: map[int]int{}, pursued: map[*node]bool{},
 	}

@@ -7,17 +7,19 @@ import (
 	"github.com/specloom/specloom/internal/system"
 )
 
-// proveBySpacer lets Z3 invent the invariants that guessing did not find.
+// proveBySpacer lets Z3 invent the invariants that guessing did not find. Z3 knows a list only by its
+// measures, and lets every other call return anything: more runs than the spec has, so a proof still holds.
 func (r *reach) proveBySpacer() {
-	sys := r.System
-	next := system.Copy(sys.StateVars, "next")
-	loop := smt.Loop{State: sys.StateVars, Next: next, Initial: r.initial}
-	step := r.step(sys.At(nil, nil), next)
+	sys, gauges := r.System, r.gauges()
+	next := sys.At(system.Copy(sys.StateVars, "next"), nil).All(gauges)
+	loop := smt.Loop{State: gauges, Next: next, Initial: r.initialGauges(gauges)}
+	step := r.step(sys.At(nil, nil), next, func(effect []*smt.Term) []*smt.Term { return sys.At(effect, nil).All(gauges) })
 	// The budget stays fixed: the stage ends after a few questions that Spacer could not decide.
 	patience := 3
 	for _, t := range r.openTargets() {
-		loop.Step = smt.And(append(slices.Clone(r.facts), step)...)
-		switch r.Solver.Reaches(loop, smt.And(append(slices.Clone(r.facts), t.formula)...)).Status {
+		facts := slices.DeleteFunc(slices.Clone(r.facts), func(fact *smt.Term) bool { return !smt.SuitsSpacer(fact) })
+		loop.Step = smt.And(smt.And(facts...), step)
+		switch r.Solver.Reaches(loop, smt.And(append(facts, t.formula)...)).Status {
 		case smt.Unsat:
 			r.settle(t, "by an invariant that Z3 found")
 		case smt.Unknown:
@@ -28,12 +30,24 @@ func (r *reach) proveBySpacer() {
 	}
 }
 
-// step returns the formula that some scenario leads from an input to the next state.
-func (r *reach) step(input *smt.Substitution, next []*smt.Term) *smt.Term {
+// initialGauges returns a formula that the gauges of each initial state satisfy.
+func (r *reach) initialGauges(gauges []*smt.Term) *smt.Term {
+	if len(r.starters) > 0 {
+		return r.initial
+	}
+	var cases []*smt.Term
+	for _, state := range r.inits {
+		cases = append(cases, equalLeaves(gauges, r.System.At(r.leavesOf(state), nil).All(gauges)))
+	}
+	return smt.Or(cases...)
+}
+
+// step returns the formula that some scenario leads from an input to a state of which view shows next.
+func (r *reach) step(input *smt.Substitution, next []*smt.Term, view func(state []*smt.Term) []*smt.Term) *smt.Term {
 	moves := r.Graph().moves()
 	ways := make([]*smt.Term, len(moves))
 	for i, m := range moves {
-		ways[i] = smt.And(input.Apply(m.guard()), equalLeaves(next, input.All(m.effect)))
+		ways[i] = smt.And(input.Apply(m.guard()), equalLeaves(next, input.All(view(m.effect))))
 	}
 	return smt.Or(ways...)
 }

@@ -124,6 +124,8 @@ func selectShared(m, key *Term, done map[ID]*Term) *Term {
 		value = m.args[0]
 	case m.op == OpStore:
 		value = Ite(Eq(key, m.args[1]), m.args[2], selectShared(m.args[0], key, done))
+	case m.op == OpIte:
+		value = Ite(m.args[0], selectShared(m.args[1], key, done), selectShared(m.args[2], key, done))
 	case m.op == OpUnion:
 		value = Or(selectShared(m.args[0], key, done), selectShared(m.args[1], key, done))
 	case m.op == OpComplement:

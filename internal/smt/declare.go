@@ -106,24 +106,13 @@ func keyByKey(formula *Term) *Term {
 		if domain := t.args[0].sort.keys(); 0 < domain.Count && domain.Count <= fewKeys {
 			var each []*Term
 			for _, key := range domain.Keys() {
-				each = append(each, Eq(selectInBranches(t.args[0], key), selectInBranches(t.args[1], key)))
+				each = append(each, Eq(Select(t.args[0], key), Select(t.args[1], key)))
 			}
 			agree := And(each...)
 			all = append(all, Eq(t, agree), keyByKey(agree))
 		}
 	}, formula)
 	return And(all...)
-}
-
-// selectInBranches is Select that also looks through if-then-else.
-func selectInBranches(m, key *Term) *Term {
-	done := map[ID]*Term{}
-	Walk(func(t *Term) {
-		if t.op == OpIte && t.sort == m.sort {
-			done[t.id] = Ite(t.args[0], selectShared(t.args[1], key, done), selectShared(t.args[2], key, done))
-		}
-	}, m)
-	return selectShared(m, key, done)
 }
 
 // bytesOnly returns the formula that the strings that it takes from variables and data are made of bytes.

@@ -8,19 +8,26 @@ import (
 
 // A Loop is a transition system. Step relates State to Next; other variables in it are free to vary.
 type Loop struct {
-	State, Next   []*Term // variables
+	State, Next   []*Term // variables, or calls
 	Initial, Step *Term
 }
 
-// Reaches asks Z3's Spacer whether some state of the loop satisfies bad. Sat comes with no model.
-// Unsat rests on an invariant that Spacer found and that Z3's ordinary solver has then confirmed.
+// SuitsSpacer reports whether the terms have only booleans and linear arithmetic, outside the arguments of calls.
+func SuitsSpacer(terms ...*Term) bool {
+	suits := true
+	Walk(func(t *Term) { suits = suits && t.sort.isOrdered() && !t.isNonlinear() }, CallsUnknown(terms...).All(terms)...)
+	return suits
+}
+
+// Reaches asks Z3's Spacer whether some state of the loop satisfies bad, where each call counts as a variable.
+// Sat comes with no model. Unsat rests on an invariant that Spacer found and that Z3's ordinary solver has then confirmed.
 func (s *Solver) Reaches(loop Loop, bad *Term) Result {
-	supported := true
 	all := slices.Concat(loop.State, loop.Next, []*Term{loop.Initial, loop.Step, bad})
-	Walk(func(t *Term) { supported = supported && t.sort.isOrdered() && !t.calls && !t.isNonlinear() }, all...)
-	if !supported || len(loop.State) == 0 {
+	if !SuitsSpacer(all...) || len(loop.State) == 0 {
 		return Result{Reason: "Spacer handles only booleans and linear arithmetic"}
 	}
+	plain := CallsUnknown(all...)
+	loop, bad = Loop{plain.All(loop.State), plain.All(loop.Next), plain.Apply(loop.Initial), plain.Apply(loop.Step)}, plain.Apply(bad)
 	key := String(fmt.Sprintf("reaches %x", Fingerprint(all...)))
 	if answer, known := s.Memo.recall(key, s.Budget); known {
 		return answer

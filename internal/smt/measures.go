@@ -45,13 +45,12 @@ func Measures(variables []*Term, terms ...*Term) (calls []*Term) {
 // Limits returns the comparisons with a constant that a formula plainly implies of some variables or calls.
 // x + y > 9 && y <= 2 implies x >= 8.
 func Limits(formula *Term, subjects []*Term) (limits []*Term) {
-	unknown := CallsUnknown(formula)
-	b := unknown.Apply(formula).Bounds()
+	b := formula.Bounds()
 	if b = b.narrowed(b.sums()); b.empty {
 		return nil
 	}
 	for _, subject := range subjects {
-		values := b.valuesOf(unknown.Apply(subject))
+		values := b.valuesOf(subject)
 		for i, end := range []cut{values[0], values[len(values)-1]} {
 			if end.infinite != 0 {
 				continue

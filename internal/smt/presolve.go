@@ -27,6 +27,9 @@ func Presolve(formula *Term) Result {
 	if formula.Bounds().Empty() {
 		return Result{Status: Unsat}
 	}
+	if formula.isPin() {
+		return Result{Status: Sat, Model: Model{formula.args[0].text: formula.args[1]}}
+	}
 	if guess := formula.Bounds().guess(); guess.satisfies(formula) {
 		return Result{Status: Sat, Model: guess}
 	}

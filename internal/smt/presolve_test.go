@@ -82,3 +82,20 @@ func TestPresolveLooksFarFromZero(t *testing.T) {
 		}
 	}
 }
+
+func TestALookupInAKnownTableNeedsNoZ3(t *testing.T) {
+	sort, entries := MapSort(IntSort, IntSort), []*Term{zero}
+	for key := range 2000 {
+		entries = append(entries, n(3*key), n(key+1))
+	}
+	table, cash, s := Var("table", sort), Var("cash", IntSort), newSolver(t)
+	fee := Select(table, Var("item", IntSort))
+	known := And(Eq(table, Table(sort, entries)), Le(zero, cash))
+	if got := s.Check(known, Lt(zero, fee), Lt(Add(cash, fee), zero)); got.Status != Unsat || s.Queries > 0 {
+		t.Errorf("a positive fee lowers the cash: %v after %d questions", got.Status, s.Queries)
+	}
+	question := And(known, Eq(fee, n(77)))
+	if got := s.Check(question); got.Status != Sat || !got.Model.satisfies(question) || s.Queries > 0 {
+		t.Errorf("finding a fee: %v after %d questions", got.Status, s.Queries)
+	}
+}

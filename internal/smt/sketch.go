@@ -68,11 +68,13 @@ func presolveSketched(formula *Term, length func(variable *Term) int) Result {
 	return Result{Status: Sat, Model: model}
 }
 
-// CallsUnknown returns the substitution of a variable for each call in a formula.
-func CallsUnknown(formula *Term) *Substitution {
+// CallsUnknown returns the substitution of a variable for each call in some terms.
+func CallsUnknown(terms ...*Term) *Substitution {
 	s := Substitute(nil, nil)
-	for _, call := range callsIn(formula) {
-		s.Replace(call, Var("#"+string(call.id[:]), call.sort))
+	for _, t := range terms {
+		for _, call := range callsIn(t) {
+			s.Replace(call, Var("#"+string(call.id[:]), call.sort))
+		}
 	}
 	return s
 }

@@ -52,3 +52,12 @@ func TestAShortListNeedsNoZ3(t *testing.T) {
 		t.Errorf("got %+v after %d questions", got, s.Queries)
 	}
 }
+
+func TestEachListIsAsLongAsItHasToBe(t *testing.T) {
+	count := sumOver(func(*Term) *Term { return one })
+	a, b := count.Call(Var("a", intList)), count.Call(Var("b", intList))
+	got := Presolve(And(Eq(a, n(300)), Eq(Add(a, b), n(370))))
+	if got.Status != Sat || !got.Model.Eval(a).is(300) || !got.Model.Eval(b).is(70) {
+		t.Errorf("got %v", got.Status)
+	}
+}

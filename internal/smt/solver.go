@@ -114,7 +114,7 @@ func (s *Solver) check(formulas []*Term, wantModel bool) Result {
 		}
 	}
 	var open []*Term
-	for _, part := range IndependentParts(whole) {
+	for _, part := range IndependentParts(pinned(whole)) {
 		if answer, known := s.withoutZ3(part); !known {
 			open = append(open, part)
 		} else if settle(answer); answer.Status == Unsat {
@@ -136,6 +136,28 @@ func (s *Solver) check(formulas []*Term, wantModel bool) Result {
 		result.Model = nil
 	}
 	return result
+}
+
+// pinned puts the constant in place of each map or list that a conjunct equates with one. Lookups
+// in it then fold, and the equation is left as a part of its own.
+func pinned(whole *Term) *Term {
+	if !whole.compound {
+		return whole
+	}
+	var equations, variables, values []*Term
+	for _, t := range whole.Conjuncts() {
+		if t.isPin() && !has(variables, t.args[0]) {
+			equations, variables, values = append(equations, t), append(variables, t.args[0]), append(values, t.args[1])
+		}
+	}
+	if equations == nil {
+		return whole
+	}
+	return And(append(equations, Substitute(variables, values).Apply(whole))...)
+}
+
+func (t *Term) isPin() bool {
+	return t.op == OpEq && t.args[0].IsVar() && t.args[0].compound && t.args[1].IsConst()
 }
 
 // maxEasy is how many easy answers are kept before all are dropped.

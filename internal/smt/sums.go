@@ -117,19 +117,19 @@ func (b Bounds) sums() (sums []sum) {
 	return sums
 }
 
-// add adds a multiple of a term, and reports whether the sum is still linear and short.
+// add adds a multiple of a term, and reports whether the sum is still short. What is not linear counts as a variable.
 func (s *sum) add(t *Term, factor num.Num) bool {
 	switch {
 	case t.op == OpConst:
 		s.constant = s.constant.Add(t.num.Mul(factor))
 		return true
-	case t.op == OpVar:
-		s.addends = append(s.addends, addend{t, factor, num.Int(1).Quo(factor)})
-		return len(s.addends) <= maxAddends
 	case t.op == OpMul && t.args[1].IsConst():
 		return s.add(t.args[0], factor.Mul(t.args[1].num))
+	case t.op == OpAdd:
+		return s.add(t.args[0], factor) && s.add(t.args[1], factor)
 	}
-	return t.op == OpAdd && s.add(t.args[0], factor) && s.add(t.args[1], factor)
+	s.addends = append(s.addends, addend{t, factor, num.Int(1).Quo(factor)})
+	return len(s.addends) <= maxAddends
 }
 
 // narrowed confines each variable to the values at which its sums can still lie in their sets.

@@ -61,17 +61,21 @@ func (s *scout) accelerate() {
 }
 
 func newCourse(r *reach) *course {
-	sys := r.System
-	c := &course{reach: r, gauges: smt.Gauges(sys.StateVars, append(system.Guards(r.Steps), r.anyOpen()))}
+	c := &course{reach: r, gauges: r.gauges()}
 	c.strides = make([][]*smt.Term, len(c.gauges))
 	for _, sc := range r.Steps {
-		effect := sys.At(sc.Effect, nil).All(c.gauges)
+		effect := r.System.At(sc.Effect, nil).All(c.gauges)
 		for i, gauge := range c.gauges {
 			c.strides[i] = append(c.strides[i], smt.Strides(gauge, effect[i])...)
 		}
 		c.effects = append(c.effects, effect)
 	}
 	return c
+}
+
+// gauges returns the leaves of the state, with measures in place of the lists that guards and open targets measure.
+func (r *reach) gauges() []*smt.Term {
+	return smt.Gauges(r.System.StateVars, append(system.Guards(r.Steps), r.anyOpen()))
 }
 
 func (c *course) setOut(starts []*node) {
