@@ -40,7 +40,16 @@ func (t *Term) boundsWhere(holds bool) Bounds {
 	return b
 }
 
+// Up to this many levels of a formula each keep their bounds.
+const fewLevels = 32
+
 func (t *Term) deriveBounds(holds bool) Bounds {
+	// The levels of a long chain of cases would each copy the bounds of all below, so it goes down
+	// in strides that double, as in a Fenwick tree. Only where one ends are bounds kept.
+	if levels := t.levels(); levels > fewLevels {
+		s := strideFrom(literal{t, holds}, levels&-levels)
+		return s.aside.join(s.through.Meet(s.rest.bounds()))
+	}
 	switch t.op {
 	case OpConst:
 		return Bounds{empty: t.IsTrue() != holds}
@@ -60,6 +69,35 @@ func (t *Term) deriveBounds(holds bool) Bounds {
 	}
 	values = values.intersect(domain(subject))
 	return Bounds{empty: len(values) == 0, loose: !subject.IsVar() || subject.compound, limits: []limit{{subject, values}}}
+}
+
+// A stride reads the top levels of a formula as: aside || through && rest.
+type stride struct {
+	aside, through Bounds
+	rest           literal
+}
+
+// strideFrom goes down so many levels, by halves.
+func strideFrom(l literal, levels int32) stride {
+	switch t := l.term; {
+	case t.op == OpNot:
+		return strideFrom(literal{t.args[0], !l.holds}, levels)
+	case levels > 1:
+		upper := strideFrom(l, levels/2)
+		lower := strideFrom(upper.rest, levels-levels/2)
+		return stride{upper.aside.join(upper.through.Meet(lower.aside)), upper.through.Meet(lower.through), lower.rest}
+	case t.op == OpIte:
+		i := deepest(t.args[1:])
+		enters := literal{t.args[0], i == 0}
+		return stride{enters.not().bounds().Meet(t.args[2-i].boundsWhere(l.holds)), enters.bounds(), literal{t.args[1+i], l.holds}}
+	}
+	args := l.term.args
+	i := deepest(args)
+	others, rest := slices.Concat(args[:i], args[i+1:]), literal{args[i], l.holds}
+	if l.holds == (l.term.op == OpOr) {
+		return stride{aside: combineBounds(others, l.holds, Bounds.join), rest: rest}
+	}
+	return stride{Bounds{empty: true}, combineBounds(others, l.holds, Bounds.Meet), rest}
 }
 
 // combineBounds works by halves, so that a long junction is not quadratic.

@@ -79,6 +79,41 @@ func TestBoundsAgreeWithEvaluation(t *testing.T) {
 	})
 }
 
+// Each level of a chain is asked, since the strides that it takes depend on its depth.
+func TestTheBoundsOfALongChainAgreeWithEvaluation(t *testing.T) {
+	w, random := newWorld(), rand.New(rand.NewPCG(1, 2))
+	n, r := w.variables[2], w.variables[3]
+	value := func() *Term { return Int(num.Int(random.Int64N(200))) }
+	test := func(mixed bool) *Term {
+		if mixed && random.IntN(8) == 0 {
+			return And(Eq(n, value()), Le(r, w.values[3][random.IntN(4)]))
+		}
+		return Eq(n, value())
+	}
+	for _, mixed := range []bool{false, true} {
+		chain := test(false)
+		for chain.levels() < 5*fewLevels {
+			c := test(mixed)
+			if next := []*Term{Or(c, chain), And(Not(c), chain), Ite(c, test(mixed), chain), Not(Ite(Not(c), Not(chain), test(mixed)))}[random.IntN(4)]; !next.IsConst() {
+				chain = next
+			}
+			for _, holds := range []bool{true, false} {
+				if got := chain.boundsWhere(holds); !mixed && got.loose {
+					t.Fatalf("at level %d, the bounds of one variable are loose", chain.levels())
+				}
+			}
+			for range 6 {
+				m := Model{"n": value(), "r": w.values[3][random.IntN(5)]}
+				holds := m.satisfies(chain)
+				admits := func(b Bounds) bool { return !b.empty && b.Admits(n, m["n"]) && b.Admits(r, m["r"]) }
+				if other := chain.boundsWhere(!holds); !admits(chain.boundsWhere(holds)) || !other.loose && admits(other) {
+					t.Fatalf("at level %d, the bounds are wrong about %v", chain.levels(), m)
+				}
+			}
+		}
+	}
+}
+
 func TestADividerLeavesFewerFormulasOnEachSide(t *testing.T) {
 	w, divided := newWorld(), map[Sort]bool{}
 	seeded.Check(t, func(t *rapid.T) {

@@ -57,7 +57,33 @@ func junction(op Op, neutral, decisive *Term, terms []*Term) *Term {
 	case 1:
 		return args[0]
 	}
-	return node(op, BoolSort, args...)
+	return node(op, BoolSort, args...).over(args)
+}
+
+// over notes that a formula is one level above the deepest of its alternatives. It is no field, so its index is free for that.
+func (t *Term) over(alternatives []*Term) *Term {
+	t.index = alternatives[deepest(alternatives)].levels() + 1
+	return t
+}
+
+// levels returns how deeply conjunctions, disjunctions and choices are nested in a formula.
+func (t *Term) levels() int32 {
+	switch t.op {
+	case OpNot:
+		return t.args[0].levels()
+	case OpAnd, OpOr, OpIte:
+		return t.index
+	}
+	return 0
+}
+
+func deepest(formulas []*Term) (place int) {
+	for i, formula := range formulas {
+		if formula.levels() > formulas[place].levels() {
+			place = i
+		}
+	}
+	return place
 }
 
 func byID(a, b *Term) int { return a.id.compare(b.id) }
@@ -81,7 +107,8 @@ func Ite(condition, yes, no *Term) *Term {
 	case no.IsFalse():
 		return And(condition, yes)
 	}
-	return node(OpIte, yes.sort, condition, yes, no)
+	t := node(OpIte, yes.sort, condition, yes, no)
+	return t.over(t.args[1:])
 }
 
 // Eq returns a = b, for terms of one sort.
