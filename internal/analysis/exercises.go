@@ -196,9 +196,8 @@ func unusedAreZero(leaves []*smt.Term, t *types.Type) *smt.Term {
 // eachField visits the innermost fields of two values, given by their leaves, and returns how many leaves that took.
 func eachField(name string, t *types.Type, before, after []*smt.Term, visit func(string, *types.Type, encode.Value, encode.Value)) (size int) {
 	if t.Kind() != types.RecordKind && t.Kind() != types.TupleKind || t.IsRecursive() {
-		value := encode.FromLeaves(before, t)
-		visit(name, t, value, encode.FromLeaves(after, t))
-		return len(encode.Leaves(value, t))
+		visit(name, t, encode.FromLeaves(before, t), encode.FromLeaves(after, t))
+		return encode.CountLeaves(t)
 	}
 	for i, member := range t.Members() {
 		size += eachField(name+"."+t.Step(i), member.Type, before[size:], after[size:], visit)

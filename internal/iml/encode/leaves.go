@@ -1,10 +1,85 @@
 package encode
 
 import (
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/iml/types"
 	"github.com/specloom/specloom/internal/smt"
 )
+
+// FromLeaves is the inverse of Leaves. It leaves out the payloads that a tag plainly cannot select.
+func FromLeaves(leaves []*smt.Term, t *types.Type) Value {
+	v, _ := fromLeaves(leaves, t)
+	return v
+}
+
+// fromLeaves also returns the leaves after those of the value.
+func fromLeaves(leaves []*smt.Term, t *types.Type) (v Value, rest []*smt.Term) {
+	switch {
+	case isOneLeaf(t):
+		return Boxed(leaves[0]), leaves[1:]
+	case isProduct(t):
+		v.parts = make([]Value, len(t.Members()))
+		for i, member := range t.Members() {
+			v.parts[i], leaves = fromLeaves(leaves, member.Type)
+		}
+		return v, leaves
+	case hasLeaf(t):
+		v.term, leaves = leaves[0], leaves[1:]
+	default:
+		v.term = tagTerm(0)
+	}
+	tags, known := possibleTags(v.term)
+	for i, member := range t.Members() {
+		switch {
+		case member.Type == nil:
+		case known && !tags.Test(uint(i)):
+			leaves = leaves[CountLeaves(member.Type):]
+		default:
+			v.payloads = append(append(v.payloads, make([]*Value, i-len(v.payloads))...), new(Value))
+			*v.payloads[i], leaves = fromLeaves(leaves, member.Type)
+		}
+	}
+	return v, leaves
+}
+
+// possibleTags returns the branches of a choice between constants, and whether the tag is such a choice.
+func possibleTags(tag *smt.Term) (tags bitset.BitSet, known bool) {
+	seen := map[smt.ID]bool{}
+	var add func(*smt.Term) bool
+	add = func(t *smt.Term) bool {
+		switch {
+		case t.IsConst():
+			n, _ := t.Num().Int64()
+			tags.Set(uint(n))
+		case t.Op() != smt.OpIte:
+			return false
+		case !seen[t.ID()]:
+			seen[t.ID()] = true
+			return add(t.Args()[1]) && add(t.Args()[2])
+		}
+		return true
+	}
+	known = add(tag)
+	return tags, known
+}
+
+// CountLeaves returns how many leaves each value of a type has.
+func CountLeaves(t *types.Type) (count int) {
+	if isOneLeaf(t) {
+		return 1
+	}
+	if hasLeaf(t) {
+		count++
+	}
+	for _, member := range t.Members() {
+		if member.Type != nil {
+			count += CountLeaves(member.Type)
+		}
+	}
+	return count
+}
 
 // A leafReader goes through the leaves of a value, in the order of Leaves.
 type leafReader struct {

@@ -67,56 +67,28 @@ func hasLeaf(t *types.Type) bool {
 	return !isProduct(t) && (t.Kind() != types.VariantKind || len(t.Members()) > 1)
 }
 
-// build makes a value of type t from the terms that leaf returns, which it asks for in the order of Leaves.
-// It extends the path for each part, unless it is empty.
-func build(path string, t *types.Type, leaf func(path string, t *types.Type) *smt.Term) (v Value) {
-	if isOneLeaf(t) {
-		return Boxed(leaf(path, t))
-	}
-	if hasLeaf(t) {
-		v.term = leaf(path, t)
-	} else if !isProduct(t) {
-		v.term = tagTerm(0)
-	}
-	if isProduct(t) {
-		v.parts = make([]Value, len(t.Members()))
-	}
-	for i, member := range t.Members() {
-		if member.Type == nil {
-			continue
-		}
-		inner := path
-		if path != "" {
-			inner += "." + t.Step(i)
-		}
-		if isProduct(t) {
-			v.parts[i] = build(inner, member.Type, leaf)
-		} else {
-			v.payloads = append(v.payloads, make([]*Value, i+1-len(v.payloads))...)
-			v.payloads[i] = new(build(inner, member.Type, leaf))
-		}
-	}
-	return v
-}
-
 // Fresh returns a value whose leaves are variables, called name, name.field, name.0, name.Constructor and so on.
 // Any assignment of them, with each tag in its range, is a value of the type.
 func Fresh(name string, t *types.Type) (Value, error) {
 	if name == "" {
 		return Value{}, errors.New("a symbolic value needs a name")
 	}
-	return build(name, t, func(path string, t *types.Type) *smt.Term {
-		if isOneLeaf(t) {
-			return smt.Var(path, SortOf(t))
-		}
-		return smt.Enum(path, len(t.Members()))
-	}), nil
+	return FromLeaves(appendVariables(nil, name, t), t), nil
 }
 
-// FromLeaves is the inverse of Leaves.
-func FromLeaves(leaves []*smt.Term, t *types.Type) Value {
-	next := -1
-	return build("", t, func(string, *types.Type) *smt.Term { next++; return leaves[next] })
+func appendVariables(leaves []*smt.Term, path string, t *types.Type) []*smt.Term {
+	if isOneLeaf(t) {
+		return append(leaves, smt.Var(path, SortOf(t)))
+	}
+	if hasLeaf(t) {
+		leaves = append(leaves, smt.Enum(path, len(t.Members())))
+	}
+	for i, member := range t.Members() {
+		if member.Type != nil {
+			leaves = appendVariables(leaves, path+"."+t.Step(i), member.Type)
+		}
+	}
+	return leaves
 }
 
 // Leaves returns the terms of a value. Their number and order depend only on the type.
