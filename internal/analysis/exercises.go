@@ -98,7 +98,7 @@ func newExercise(aim exerciseAim, path []*node) (Exercise, string) {
 
 func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 	live := slices.DeleteFunc(slices.Clone(a.Steps), func(sc *system.Scenario) bool { return a.Scenarios[sc.Index].Reach == Unreachable })
-	known, sys := map[string]bool{}, a.System
+	known, sys, frozen := map[string]bool{}, a.System, a.frozenLeaves()
 	plain := sync.OnceValue(func() *smt.Term {
 		return smt.And(unusedAreZero(sys.StateVars, sys.State), unusedAreZero(sys.ActionVars, sys.Action))
 	})
@@ -108,7 +108,7 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 				continue
 			}
 			formula := smt.And(sc.Guard, condition)
-			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] {
+			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] && !frozen.Apply(formula).Bounds().Empty() {
 				known[name] = true
 				if p := a.probeOf(name, sc, condition, plain); p != nil {
 					aims = append(aims, exerciseAim{sc, "`" + sc.Name + "`" + purpose, p, rank})
@@ -158,6 +158,29 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 		}
 	}
 	return aims
+}
+
+// frozenLeaves returns the substitution of its value for each leaf that is proved to have only one in all reachable states.
+// A search for a run that changes such a leaf would spend its whole budget, and do so for each scenario.
+func (a *Analysis) frozenLeaves() *smt.Substitution {
+	r, leaves := newReach(a, a.origin()), slices.Clone(a.System.StateVars)
+	start := a.Solver.Check(r.initial).Model
+	claims := make([]claim, len(leaves))
+	for i, leaf := range leaves {
+		stays := smt.Eq(leaf, start.Eval(leaf))
+		claims[i] = claim{never: smt.Not(stays), denial: stays}
+	}
+	r.prove(slices.Clone(claims), true, "")
+	proved := map[smt.ID]bool{}
+	for _, fact := range r.facts {
+		proved[fact.ID()] = true
+	}
+	for i, leaf := range leaves {
+		if proved[claims[i].denial.ID()] {
+			leaves[i] = start.Eval(leaf)
+		}
+	}
+	return smt.Substitute(a.System.StateVars, leaves)
 }
 
 // probeOf returns a probe for the inputs of a scenario that satisfy a condition, or nil if there are none.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/specloom/specloom/internal/system"
@@ -78,6 +79,29 @@ func TestExercisesReachTheStepsThatCatchBugs(t *testing.T) {
 		}
 	}
 	t.Log(len(exercises), "exercises")
+}
+
+func TestNoAimNeedsAFrozenFieldToChange(t *testing.T) {
+	a := analyzeWith(t, newSolver(t), `type state = { n : int; late : int; never : int; copy : int; log : int list; mode : int }
+type action = Tick | Copy
+init one: { n = 0; late = 0; never = 0; copy = 0; log = []; mode = 0 }
+init two: { n = 0; late = 0; never = 0; copy = 0; log = []; mode = 1 }
+scenario ticks
+  on Tick
+  then ({ s with n = s.n + 1; late = if s.n > 3 then 1 else s.late })
+scenario copies
+  on Copy
+  then ({ s with copy = s.never })
+`, Options{})
+	var set []string
+	for _, aim := range a.exerciseAims() {
+		if field, ok := strings.CutPrefix(aim.purpose, "`copies` with "); ok {
+			set = append(set, strings.TrimSuffix(field, " already set"))
+		}
+	}
+	if want := []string{"`s.n`", "`s.late`", "`s.mode`"}; !slices.Equal(set, want) {
+		t.Errorf("it aims to set %v, not %v", set, want)
+	}
 }
 
 func TestEveryScenarioIsExercisedWhateverTheLimit(t *testing.T) {
