@@ -98,9 +98,10 @@ func newExercise(aim exerciseAim, path []*node) (Exercise, string) {
 
 func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 	live := slices.DeleteFunc(slices.Clone(a.Steps), func(sc *system.Scenario) bool { return a.Scenarios[sc.Index].Reach == Unreachable })
-	known, sys, frozen := map[string]bool{}, a.System, a.frozenLeaves()
+	known, sys, reachable := map[string]bool{}, a.System, a.reachableBounds()
+	simplifier := reachable.Simplifier()
 	plain := sync.OnceValue(func() *smt.Term {
-		return smt.And(unusedAreZero(sys.StateVars, sys.State), unusedAreZero(sys.ActionVars, sys.Action))
+		return smt.And(encode.UnusedAreZero(sys.S, sys.State), encode.UnusedAreZero(sys.A, sys.Action))
 	})
 	add := func(rank int, sc *system.Scenario, purpose string, conditions ...*smt.Term) {
 		for _, condition := range conditions {
@@ -108,7 +109,7 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 				continue
 			}
 			formula := smt.And(sc.Guard, condition)
-			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] && !frozen.Apply(formula).Bounds().Empty() {
+			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] && !reachable.Excludes(simplifier.Apply(formula).Bounds()) {
 				known[name] = true
 				if p := a.probeOf(name, sc, condition, plain); p != nil {
 					aims = append(aims, exerciseAim{sc, "`" + sc.Name + "`" + purpose, p, rank})
@@ -160,27 +161,16 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 	return aims
 }
 
-// frozenLeaves returns the substitution of its value for each leaf that is proved to have only one in all reachable states.
-// A search for a run that changes such a leaf would spend its whole budget, and do so for each scenario.
-func (a *Analysis) frozenLeaves() *smt.Substitution {
-	r, leaves := newReach(a, a.origin()), slices.Clone(a.System.StateVars)
-	start := a.Solver.Check(r.initial).Model
-	claims := make([]claim, len(leaves))
-	for i, leaf := range leaves {
-		stays := smt.Eq(leaf, start.Eval(leaf))
-		claims[i] = claim{never: smt.Not(stays), denial: stays}
-	}
-	r.prove(slices.Clone(claims), true, "")
-	proved := map[smt.ID]bool{}
-	for _, fact := range r.facts {
-		proved[fact.ID()] = true
-	}
-	for i, leaf := range leaves {
-		if proved[claims[i].denial.ID()] {
-			leaves[i] = start.Eval(leaf)
-		}
-	}
-	return smt.Substitute(a.System.StateVars, leaves)
+// reachableBounds returns what induction plainly proves of each leaf of the state, such as that it never changes.
+// An aim outside them would take a whole search before it was ruled out, and there is one for each scenario and field.
+func (a *Analysis) reachableBounds() smt.Bounds {
+	r := newReach(a, a.origin())
+	r.rationed(func() {
+		s := newScout(r)
+		s.lookAround()
+		r.prove(r.guessLemmas(s.samples, false), true, "")
+	})
+	return smt.And(r.facts...).Bounds()
 }
 
 // probeOf returns a probe for the inputs of a scenario that satisfy a condition, or nil if there are none.
@@ -203,17 +193,6 @@ func (a *Analysis) probeOf(name string, sc *system.Scenario, condition *smt.Term
 		return nil
 	}
 	return &probe{name: name, literals: sc.Literals, formula: formula, example: result.Model, confirm: confirm}
-}
-
-// unusedAreZero returns the formula that each leaf that makes no difference to the value is zero.
-func unusedAreZero(leaves []*smt.Term, t *types.Type) *smt.Term {
-	rules := make([]*smt.Term, len(leaves))
-	for i, leaf := range leaves {
-		zeroed := slices.Clone(leaves)
-		zeroed[i] = smt.Model(nil).Eval(leaf)
-		rules[i] = smt.Implies(encode.Equal(encode.FromLeaves(leaves, t), encode.FromLeaves(zeroed, t), t), smt.Eq(leaf, zeroed[i]))
-	}
-	return smt.And(rules...)
 }
 
 // eachField visits the innermost fields of two values, given by their leaves, and returns how many leaves that took.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -106,6 +107,22 @@ func TestLeaves(t *testing.T) {
 		}
 		checkEqual(t, "assigned", encode.Decode(unknown, typ, model), v, typ)
 		checkEqual(t, "rebuilt", encode.Decode(encode.FromLeaves(constants, typ), typ, nil), v, typ)
+		// Constants have zeros in their unused payloads, and nothing else may stand there.
+		plain := encode.UnusedAreZero(unknown, typ)
+		if !model.Eval(plain).IsTrue() || encode.CountLeaves(typ) != len(variables) {
+			t.Fatal("the leaves of a constant are not plain, or are miscounted")
+		}
+		for i, other := range encode.Leaves(encode.Const(drawValue(t, typ, false), typ), typ) {
+			changed := maps.Clone(model)
+			changed[variables[i].Text()] = other
+			if other.ID() != constants[i].ID() && eval.Equal(encode.Decode(unknown, typ, changed), v) && changed.Eval(plain).IsTrue() {
+				t.Fatalf("leaf %d is unused, but need not be zero", i)
+			}
+			flag := smt.Var("flag", smt.BoolSort)
+			choice := slices.Clone(constants)
+			choice[i] = smt.Ite(flag, other, constants[i])
+			checkEqual(t, "chosen", encode.Decode(encode.FromLeaves(choice, typ), typ, smt.Model{"flag": smt.True}), encode.Decode(unknown, typ, changed), typ)
+		}
 
 		partial := drawValue(t, typ, true)
 		filled := encode.Decode(encode.Fill(partial, unknown, typ), typ, model)

@@ -81,6 +81,25 @@ func CountLeaves(t *types.Type) (count int) {
 	return count
 }
 
+// UnusedAreZero returns the formula that each leaf is zero which lies in a payload that its tag does not select.
+func UnusedAreZero(v Value, t *types.Type) *smt.Term {
+	if isOneLeaf(t) {
+		return smt.True
+	}
+	var rules []*smt.Term
+	for i, member := range t.Members() {
+		if isProduct(t) {
+			rules = append(rules, UnusedAreZero(v.parts[i], member.Type))
+		} else if payload := v.payload(i); payload != nil {
+			rules = append(rules, UnusedAreZero(*payload, member.Type))
+			for _, leaf := range Leaves(*payload, member.Type) {
+				rules = append(rules, smt.Or(HasTag(v, i), smt.Eq(leaf, leaf.Sort().Zero())))
+			}
+		}
+	}
+	return smt.And(rules...)
+}
+
 // A leafReader goes through the leaves of a value, in the order of Leaves.
 type leafReader struct {
 	leaves []*smt.Term
