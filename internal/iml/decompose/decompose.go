@@ -3,7 +3,7 @@
 // The function is encoded once, as a single term. The search takes the first condition that the term still depends on,
 // assumes it true and then false, and goes on with what is left, until no condition is. A side that cannot happen
 // is dropped, so the regions are disjoint, none is empty, and together they are all the arguments.
-// A split costs little however long the function is, since only the next case of a long chain is in view: see chain.go.
+// A split costs little however long the function is, since only the next case of a long chain is in view: see chain.go and ladder.go.
 //
 // Constraints and results are written back as IML. They are compiled against the program, and each witness is
 // replayed through that text as well as through the function, so what is shown is what was checked.

@@ -193,6 +193,27 @@ func TestLongChainsAgreeWithBruteForce(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) { checkByBruteForce(t, solver, drawChain(t), "") })
 }
 
+// drawSum returns a sum of tests enough to be a ladder. In a test and a result, # is a number, which mostly runs in order.
+func drawSum(t *rapid.T) string {
+	test := rapid.SampledFrom([]string{"x = #", "x <> #", "x > #", "x <= #", "x = # && s.n > 0", "x > # && x < # + 3"}).Draw(t, "test")
+	results := rapid.SampledFrom([][]string{{"1"}, {"0", "#"}, {"0", "0", "s.n"}, {"0", "1", "(if x = 2 then 5 else #)"}}).Draw(t, "results")
+	direction, sum := rapid.SampledFrom([]int{1, -1}).Draw(t, "direction"), "s.n"
+	for i := range 30 {
+		number := direction * (i - 15)
+		if rapid.IntRange(0, 9).Draw(t, "stray") == 9 {
+			number = rapid.IntRange(-3, 6).Draw(t, "number")
+		}
+		item := fmt.Sprintf(" + (if %s then %s else %s)", test, rapid.SampledFrom(results).Draw(t, "yes"), rapid.SampledFrom([]string{"0", "2"}).Draw(t, "no"))
+		sum += strings.ReplaceAll(item, "#", fmt.Sprintf("(%d)", number))
+	}
+	return fmt.Sprintf(rapid.SampledFrom([]string{"%s", "%s > 30", "if x = 3 then 7 else %s", "if x < 1 then Plain else Sized (%s)"}).Draw(t, "use"), sum)
+}
+
+func TestLongSumsAgreeWithBruteForce(t *testing.T) {
+	solver := newSolver(t)
+	seeded.Check(t, func(t *rapid.T) { checkByBruteForce(t, solver, drawSum(t), "") })
+}
+
 func checkByBruteForce(t *rapid.T, solver *smt.Solver, body, options string) {
 	program, d := regionsOf(t, solver, fmt.Sprintf("%slet f (s : state) (x : int) (l : int list) = %s [@@decomp top %s ()]", base, body, options))
 	compile := func(text string, params []iml.Param, result *types.Type) func(...eval.Value) eval.Value {

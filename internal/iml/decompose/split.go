@@ -53,13 +53,20 @@ type outcome struct{ test, term *smt.Term }
 // casesOf returns the next test that a branch depends on, and those after it that try other values of the same subject.
 // Each excludes the others, so none needs a path that rules out those before it.
 func (s *search) casesOf(b branch) (cases []outcome, otherwise *smt.Term) {
-	failed := map[smt.ID]bool{}
+	failed, chained := map[smt.ID]bool{}, false
 	for otherwise = b.term; ; {
 		atoms := s.order.undecided(otherwise)
 		if len(atoms) == 0 {
 			return cases, otherwise
 		}
-		switch atom := s.next(atoms, failed); {
+		atom := s.next(atoms, failed)
+		if !chained && !isFold(atom) {
+			if exits := s.order.ladderIn(atoms); exits != nil {
+				otherwise, chained = s.folds.termOf(s.order.chainOf(otherwise, exits, b.shown)), true
+				continue
+			}
+		}
+		switch {
 		case isFold(atom):
 			otherwise = s.folds.unfold(otherwise, atom, b.shown)
 		case failed[atom.ID()]:
