@@ -168,7 +168,12 @@ func (a *Analysis) reachableBounds() smt.Bounds {
 	r.rationed(func() {
 		s := newScout(r)
 		s.lookAround()
-		r.prove(r.guessLemmas(s.samples, false), true, "")
+		// A limit that the search has moved is mostly false, and each false claim is asked about with all the others.
+		atStart := map[smt.ID]bool{}
+		for _, c := range r.guessLemmas(slices.DeleteFunc(slices.Clone(s.samples), func(n *node) bool { return n.parent != nil }), false) {
+			atStart[c.denial.ID()] = true
+		}
+		r.prove(slices.DeleteFunc(r.guessLemmas(s.samples, false), func(c claim) bool { return !atStart[c.denial.ID()] }), true, "")
 	})
 	return smt.And(r.facts...).Bounds()
 }
