@@ -98,9 +98,10 @@ func newExercise(aim exerciseAim, path []*node) (Exercise, string) {
 
 func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 	live := slices.DeleteFunc(slices.Clone(a.Steps), func(sc *system.Scenario) bool { return a.Scenarios[sc.Index].Reach == Unreachable })
-	known, sys := map[string]bool{}, a.System
+	known, sys, reachable := map[string]bool{}, a.System, a.reachableBounds()
+	simplifier := reachable.Simplifier()
 	plain := sync.OnceValue(func() *smt.Term {
-		return smt.And(unusedAreZero(sys.StateVars, sys.State), unusedAreZero(sys.ActionVars, sys.Action))
+		return smt.And(encode.UnusedAreZero(sys.S, sys.State), encode.UnusedAreZero(sys.A, sys.Action))
 	})
 	add := func(rank int, sc *system.Scenario, purpose string, conditions ...*smt.Term) {
 		for _, condition := range conditions {
@@ -108,7 +109,7 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 				continue
 			}
 			formula := smt.And(sc.Guard, condition)
-			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] {
+			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] && !reachable.Excludes(simplifier.Apply(formula).Bounds()) {
 				known[name] = true
 				if p := a.probeOf(name, sc, condition, plain); p != nil {
 					aims = append(aims, exerciseAim{sc, "`" + sc.Name + "`" + purpose, p, rank})
@@ -160,6 +161,23 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 	return aims
 }
 
+// reachableBounds returns what induction plainly proves of each leaf of the state, such as that it never changes.
+// An aim outside them would take a whole search before it was ruled out, and there is one for each scenario and field.
+func (a *Analysis) reachableBounds() smt.Bounds {
+	r := newReach(a, a.origin())
+	r.rationed(func() {
+		s := newScout(r)
+		s.lookAround()
+		// A limit that the search has moved is mostly false, and each false claim is asked about with all the others.
+		atStart := map[smt.ID]bool{}
+		for _, c := range r.guessLemmas(slices.DeleteFunc(slices.Clone(s.samples), func(n *node) bool { return n.parent != nil }), false) {
+			atStart[c.denial.ID()] = true
+		}
+		r.prove(slices.DeleteFunc(r.guessLemmas(s.samples, false), func(c claim) bool { return !atStart[c.denial.ID()] }), true, "")
+	})
+	return smt.And(r.facts...).Bounds()
+}
+
 // probeOf returns a probe for the inputs of a scenario that satisfy a condition, or nil if there are none.
 // It has no example if the solver could not tell.
 func (a *Analysis) probeOf(name string, sc *system.Scenario, condition *smt.Term, plain func() *smt.Term) *probe {
@@ -182,23 +200,11 @@ func (a *Analysis) probeOf(name string, sc *system.Scenario, condition *smt.Term
 	return &probe{name: name, literals: sc.Literals, formula: formula, example: result.Model, confirm: confirm}
 }
 
-// unusedAreZero returns the formula that each leaf that makes no difference to the value is zero.
-func unusedAreZero(leaves []*smt.Term, t *types.Type) *smt.Term {
-	rules := make([]*smt.Term, len(leaves))
-	for i, leaf := range leaves {
-		zeroed := slices.Clone(leaves)
-		zeroed[i] = smt.Model(nil).Eval(leaf)
-		rules[i] = smt.Implies(encode.Equal(encode.FromLeaves(leaves, t), encode.FromLeaves(zeroed, t), t), smt.Eq(leaf, zeroed[i]))
-	}
-	return smt.And(rules...)
-}
-
 // eachField visits the innermost fields of two values, given by their leaves, and returns how many leaves that took.
 func eachField(name string, t *types.Type, before, after []*smt.Term, visit func(string, *types.Type, encode.Value, encode.Value)) (size int) {
 	if t.Kind() != types.RecordKind && t.Kind() != types.TupleKind || t.IsRecursive() {
-		value := encode.FromLeaves(before, t)
-		visit(name, t, value, encode.FromLeaves(after, t))
-		return len(encode.Leaves(value, t))
+		visit(name, t, encode.FromLeaves(before, t), encode.FromLeaves(after, t))
+		return encode.CountLeaves(t)
 	}
 	for i, member := range t.Members() {
 		size += eachField(name+"."+t.Step(i), member.Type, before[size:], after[size:], visit)
