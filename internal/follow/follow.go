@@ -32,6 +32,7 @@ const (
 	Refused                     // the system refused it
 	HasResults                  // they were observed
 	Unread                      // it is not known what it was, so its run loses its state
+	Final                       // its run ends with it
 )
 
 // Add appends a call.
@@ -64,9 +65,12 @@ const (
 // A Follower has the states of every run.
 type Follower struct {
 	signature *machine.Signature
-	stepper   machine.Stepper
+	stepper   machine.Holder
 	initial   []candidate
-	runs      [][]candidate // empty for one that has lost its state
+	runs      []run
+
+	heldBytes int // of the checkpoints
+	idle      []*hold
 
 	// Of the call being followed.
 	action        int
@@ -81,15 +85,22 @@ type Follower struct {
 	visit         machine.Visitor
 }
 
-// A candidate is a state that a run may be in, and the ids that its objects have there.
-type candidate struct {
-	state   []byte
-	objects []object
+// A run has no states once it has lost its state. While it is held, it has one, with no bytes.
+type run struct {
+	states []candidate
+	hold   *hold
 }
 
-// New returns a follower that has no runs.
+// A candidate is a state that a run may be in, and what the log's ids stand for there.
+type candidate struct {
+	state []byte
+	names
+}
+
+// New returns a follower that has no runs. The machine's steppers must be holders.
 func New(m machine.Machine) (*Follower, error) {
-	f := &Follower{signature: m.Signature(), stepper: m.NewStepper(machine.Options{Calls: true, Refusals: true, Objects: hasObjects(m.Signature())})}
+	stepper := m.NewStepper(machine.Options{Calls: true, Refusals: true, Objects: hasObjects(m.Signature())})
+	f := &Follower{signature: m.Signature(), stepper: stepper.(machine.Holder)}
 	f.visit = f.consider
 	err := f.stepper.Initial(func(o *machine.Outcome) { f.initial = append(f.initial, candidate{state: bytes.Clone(o.State)}) })
 	return f, err
@@ -106,21 +117,21 @@ func (f *Follower) Follow(b *Batch) (failures []Failure, err error) {
 	}
 	for i, number := range b.Runs {
 		for len(f.runs) <= number {
-			f.runs = append(f.runs, nil)
+			f.runs = append(f.runs, run{})
 		}
+		r := &f.runs[number]
 		if f.action, f.flags = b.Actions[i], b.Flags[i]; f.flags&Unread != 0 {
-			f.runs[number] = nil
+			f.forget(r)
 			continue
 		}
 		action := &f.signature.Actions[f.action]
 		if f.args, f.results = take(f.args, len(action.Params)), f.results[:0]; f.flags&HasResults != 0 {
 			f.results = take(f.results, len(action.Results))
 		}
-		from := f.runs[number]
 		if f.flags&Initial != 0 {
-			from = f.initial
+			f.start(r)
 		}
-		failure, err := f.step(from)
+		failure, err := f.step(r)
 		if err != nil {
 			return nil, err
 		}
@@ -128,15 +139,35 @@ func (f *Follower) Follow(b *Batch) (failures []Failure, err error) {
 			failure.Call, f.next = i, f.next[:0]
 			failures = append(failures, *failure)
 		}
-		f.runs[number], f.next = f.next, f.runs[number][:0]
+		if r.states, f.next = f.next, r.states[:0]; f.flags&Final != 0 {
+			f.forget(r)
+		}
 	}
 	return failures, nil
 }
 
+func (f *Follower) start(r *run) {
+	f.forget(r)
+	for _, c := range f.initial {
+		r.states = appendCandidate(r.states, c.state, names{})
+	}
+}
+
+func (f *Follower) forget(r *run) {
+	if r.hold != nil {
+		f.release(r)
+	}
+	r.states = r.states[:0]
+}
+
 // step leaves in next the states that the call can lead to.
-func (f *Follower) step(from []candidate) (*Failure, error) {
+func (f *Follower) step(r *run) (*Failure, error) {
+	from := r.states
 	if len(from) == 0 {
 		return &Failure{Kind: Lost}, nil
+	}
+	if matched, err := f.stepInPlace(r); matched || err != nil {
+		return nil, err
 	}
 	f.next, f.differs, f.undecided, f.unpaired = f.next[:0], "", "", ""
 	for i := range from {
@@ -179,28 +210,33 @@ func (f *Follower) consider(o *machine.Outcome) {
 	case o.Kind == machine.Panicked:
 		f.undecided = fmt.Sprintf("the model panics at %s: %s", o.Place, o.Reason)
 	case o.Kind == machine.Refused && refused:
-		f.add(f.from.state, f.from.objects)
+		f.add(f.from.state, f.from.names)
 	case o.Kind == machine.Refused:
 		f.differs = "is refused, but the log accepts it: " + o.Reason
 	case refused:
 		f.differs = "is accepted, but the log refuses it"
 	default:
-		if objects, agrees := f.agrees(o); agrees {
-			f.add(o.State, objects)
+		if named, agrees := f.agrees(o); agrees {
+			f.add(o.State, named)
 		} else {
 			f.differs = fmt.Sprintf("returns %s, which is not what the log has", f.stepper.Describe(&o.Call).Result)
 		}
 	}
 }
 
-// add uses the memory of a candidate that is no longer needed, if there is one.
-func (f *Follower) add(state []byte, objects []object) {
-	if len(f.next) > maxStates || slices.ContainsFunc(f.next, func(c candidate) bool { return bytes.Equal(c.state, state) && slices.Equal(c.objects, objects) }) {
+func (f *Follower) add(state []byte, named names) {
+	if len(f.next) > maxStates || slices.ContainsFunc(f.next, func(c candidate) bool { return bytes.Equal(c.state, state) && c.names.equal(named) }) {
 		return
 	}
-	f.next = slices.Grow(f.next, 1)[:len(f.next)+1]
-	c := &f.next[len(f.next)-1]
-	c.state, c.objects = append(c.state[:0], state...), objects
+	f.next = appendCandidate(f.next, state, named)
+}
+
+// appendCandidate uses the memory of a candidate that is no longer needed, if there is one.
+func appendCandidate(list []candidate, state []byte, named names) []candidate {
+	list = slices.Grow(list, 1)[:len(list)+1]
+	c := &list[len(list)-1]
+	c.state, c.names = append(c.state[:0], state...), named
+	return list
 }
 
 // keepSafe drops the next states that break an invariant, and fails if they all do.

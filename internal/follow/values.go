@@ -11,11 +11,20 @@ import (
 	"github.com/specloom/specloom/internal/machine"
 )
 
-// An object is one of a state's, or a value that the system chooses, which the log has named.
+// Names are what the log's ids stand for in a state.
+type names struct {
+	objects []object
+	chosen  idList
+}
+
+func (n names) equal(other names) bool {
+	return slices.Equal(n.objects, other.objects) && n.chosen.equal(other.chosen)
+}
+
+// An object is one of a state's, which the log has named.
 type object struct {
 	id, typeName string
 	number       int64
-	chosen       bool // its number never changes
 }
 
 // IsChosen reports whether the system chooses the values of a type, for which the model has numbers of its own.
@@ -36,8 +45,31 @@ func hasObjects(signature *machine.Signature) bool {
 	})
 }
 
-func find(objects []object, t *machine.Type, id string) int {
-	return slices.IndexFunc(objects, func(o object) bool { return o.id == id && o.typeName == t.Name })
+func (n names) numberOf(t *machine.Type, id string) (number int64, paired bool) {
+	if IsChosen(t) {
+		return n.chosen.numberOf(id)
+	}
+	if at := slices.IndexFunc(n.objects, func(o object) bool { return o.id == id && o.typeName == t.Name }); at >= 0 {
+		return n.objects[at].number, true
+	}
+	return 0, false
+}
+
+// renumber returns the objects that a step has left in the state, with their new numbers.
+func renumber(objects []object, instances []machine.Instance) (left []object) {
+	if len(objects) == 0 {
+		return nil
+	}
+	after := make(map[machine.Instance]int64, len(instances))
+	for _, i := range slices.Backward(instances) {
+		after[machine.Instance{Type: i.Type, Before: i.Before}] = i.After
+	}
+	for _, old := range objects {
+		if number, stays := after[machine.Instance{Type: old.typeName, Before: old.number}]; stays {
+			left = append(left, object{old.id, old.typeName, number})
+		}
+	}
+	return left
 }
 
 // bindArguments makes values those of the call, with the number of each object for its id.
@@ -53,46 +85,45 @@ func (f *Follower) bindArguments() (bound bool) {
 		if t.Kind != machine.Object && !IsChosen(t) || arg.Text == "" {
 			continue
 		}
-		number := int64(unused + i)
-		if at := find(f.from.objects, t, arg.Text); at >= 0 {
-			number = f.from.objects[at].number
-		} else if f.unpaired = fmt.Sprintf("the model has no %s that an earlier call returned as %s", t.Name, arg.Text); !IsChosen(t) {
-			return false
+		number, paired := f.from.numberOf(t, arg.Text)
+		if !paired {
+			if f.unpaired = fmt.Sprintf("the model has no %s that an earlier call returned as %s", t.Name, arg.Text); !IsChosen(t) {
+				return false
+			}
+			number = int64(unused + i)
 		}
 		f.values[i] = []machine.Scalar{{Int: number}}
 	}
 	return true
 }
 
-// agrees reports whether an outcome has the results that were observed, and returns the named objects after it.
-func (f *Follower) agrees(o *machine.Outcome) (objects []object, agrees bool) {
-	for _, old := range f.from.objects {
-		if old.chosen {
-			objects = append(objects, old)
-		} else if at := slices.IndexFunc(o.Instances, func(i machine.Instance) bool { return i.Type == old.typeName && i.Before == old.number }); at >= 0 {
-			objects = append(objects, object{old.id, old.typeName, o.Instances[at].After, false})
-		}
-	}
+// agrees reports whether an outcome has the results that were observed, and returns the names after it.
+func (f *Follower) agrees(o *machine.Outcome) (_ names, agrees bool) {
+	objects, chosen := renumber(f.from.objects, o.Instances), f.from.chosen
 	for i, seen := range f.results {
 		t, result := &f.signature.Actions[f.action].Results[i], o.Results[i]
 		switch {
 		case nestsIDs(t):
 			f.undecided = fmt.Sprintf("the ids inside a %s cannot be followed", t.Name)
-		case IsChosen(t) || t.Kind == machine.Object && result.Int > 0 && seen.Text != "":
-			named := object{seen.Text, t.Name, result.Int, IsChosen(t)}
+		case IsChosen(t):
+			if chosen, agrees = chosen.with(idPair{seen.Text, result.Int}); !agrees {
+				return names{}, false
+			}
+		case t.Kind == machine.Object && result.Int > 0 && seen.Text != "":
+			named := object{seen.Text, t.Name, result.Int}
 			if slices.Contains(objects, named) {
 				continue
 			}
 			if slices.ContainsFunc(objects, func(o object) bool { return o.typeName == t.Name && (o.id == named.id || o.number == named.number) }) {
-				return nil, false
+				return names{}, false
 			}
 			objects = append(objects, named)
 		case t.Kind == machine.Object && result.Text != "" && seen.Text != "": // it has left the state, and its id with it
 		case result != seen && (t.Kind != machine.Composite || !fits(decode(result.Text), decode(seen.Text), t)):
-			return nil, false
+			return names{}, false
 		}
 	}
-	return objects, true
+	return names{objects, chosen}, true
 }
 
 func decode(text string) (value any) {

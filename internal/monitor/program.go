@@ -69,6 +69,9 @@ func (j *programJudge) finish(steps []Step) error {
 		if s.Initial {
 			s.call.flags |= follow.Initial
 		}
+		if s.Final {
+			s.call.flags |= follow.Final
+		}
 		b.Add(s.run.number, s.call.action, s.call.flags, s.call.scalars)
 	}
 	if len(j.asked) == 0 {

@@ -34,11 +34,13 @@ func Slice[E any](p *Pool[[]E], n, spare int) []E {
 	return (*s)[: n : n+spare]
 }
 
-// Map returns an empty map.
-func Map[M ~map[K]V, K comparable, V any](p *Pool[M]) M {
-	m := p.next()
-	if *m == nil {
-		*m = M{}
+// Map returns an empty map for about n entries.
+func Map[M ~map[K]V, K comparable, V any](p *Pool[M], n int) M { return reuse(p.next(), n) }
+
+// reuse empties a map for n entries. It replaces one that is far too large, which would stay slow to clear and to go through.
+func reuse[M ~map[K]V, K comparable, V any](m *M, n int) M {
+	if *m == nil || len(*m) > 8*n+256 {
+		*m = make(M, n)
 	}
 	clear(*m)
 	return *m

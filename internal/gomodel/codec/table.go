@@ -11,14 +11,10 @@ type Table[M ~map[K]V, K, V comparable] struct {
 	canUndo       bool          // written is what own holds now
 }
 
-// Begin returns the empty map that Add fills.
-func (t *Table[M, K, V]) Begin() M {
-	if t.own == nil {
-		t.own = M{}
-	}
-	clear(t.own)
+// Begin returns the empty map that Add fills with n entries.
+func (t *Table[M, K, V]) Begin(n int) M {
 	t.read, t.canUndo = t.read[:0], false
-	return t.own
+	return reuse(&t.own, n)
 }
 
 // Add takes the entries in the order in which they were written.

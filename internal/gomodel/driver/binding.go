@@ -30,6 +30,7 @@ type Binding struct {
 	Init       Rule
 	Rules      []Rule
 	Conditions []Condition
+	Parts      []Part
 	Queries    []any    // a method expression for each
 	Objects    []any    // a nil pointer to each type of object, by number
 	Fields     []string // by the numbers in codec.Writer.Field
@@ -37,12 +38,26 @@ type Binding struct {
 
 // A Rule is the generated code for a rule, or for Init.
 type Rule struct {
-	Run     func() // tries the arguments from Stepper.At on, with a call of Finish after each
-	Encode  func() // nil if the rule changes nothing
-	Restore func() // nil if the rule changes nothing
-	Objects bool   // Encode writes the objects
-	Params  []Param
-	Results []any // pointers to where Run leaves them
+	Run            func() // tries the arguments from Stepper.At on, with a call of Finish after each
+	Encode         func() // nil if the rule changes nothing
+	Restore        func() // nil if the rule changes nothing
+	Writes         uint64 // a bit for each part that it may change
+	Objects        bool   // Encode writes the objects
+	Params         []Param
+	Results        []any // pointers to where Run leaves them
+	ReturnsObjects bool  // there are pointers in its results
+}
+
+// A Part is the generated code for some fields of the model. It has Put and Get, or lists all its maps and slices.
+type Part struct {
+	Put, Get   func() // encode and decode the part alone
+	Containers []Container
+}
+
+// A Container is a map or a slice that holds no others.
+type Container struct {
+	Field any // a pointer to it
+	Spare int // the room that a decoded slice has to grow
 }
 
 // A Param is the generated code for a parameter.
@@ -71,18 +86,25 @@ func NewMachine(model *wire.Model, bind Binder) machine.Machine { return &goMach
 func (m *goMachine) Signature() *machine.Signature { return &m.model.Signature }
 
 func (m *goMachine) NewStepper(options machine.Options) machine.Stepper {
-	s := &Stepper{model: m.model, layouts: map[reflect.Type]*layout{}}
+	s := &Stepper{model: m.model, bind: m.bind, layouts: map[reflect.Type]*layout{}}
 	s.configure(options)
-	s.binding, s.Writer.Rank = m.bind(s), s.rank
-	s.binding.Link.Attach(&s.Call)
+	s.binding, s.rules = s.newCopy()
+	s.Writer.Rank = s.rank
 	s.init = s.newRule(s.binding.Init, m.model.Init, machine.NoAction)
-	for i, generated := range s.binding.Rules {
-		s.rules = append(s.rules, s.newRule(generated, m.model.Rules[i], i))
-	}
 	s.judged = make([]int, len(s.binding.Conditions))
 	s.binding.Init.Encode()
 	s.Writer.Overlap()
 	s.zero = append(s.zero, s.Writer.Bytes()...)
 	watched.Store(s, nil)
 	return s
+}
+
+// newCopy makes a zero copy of the model, and the rules that work on it.
+func (s *Stepper) newCopy() (binding *Binding, rules []*rule) {
+	binding = s.bind(s)
+	binding.Link.Attach(&s.Call)
+	for i, generated := range binding.Rules {
+		rules = append(rules, s.newRule(generated, s.model.Rules[i], i))
+	}
+	return binding, rules
 }

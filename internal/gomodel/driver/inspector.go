@@ -73,11 +73,12 @@ func (s *Stepper) fillInstances(written bool) {
 		after = s.Writer.Objects()
 	}
 	o.Instances = o.Instances[:0]
+	was, is := s.objectNumbers(before), s.objectNumbers(after)
 	for _, object := range after {
 		o.Instances = append(o.Instances, machine.Instance{
 			Type:   s.model.Signature.Objects[object.Type].Name,
-			Before: int64(objectNumber(before, object.Address)),
-			After:  int64(objectNumber(after, object.Address)),
+			Before: int64(was[object.Address]),
+			After:  int64(is[object.Address]),
 		})
 	}
 }

@@ -11,7 +11,7 @@ func (s *Stepper) Judge() (accepting bool, violations []machine.Violation, err e
 	for i := range s.model.Conditions {
 		c := &s.model.Conditions[i]
 		holds, panicked := s.evaluate(i)
-		if s.judged[i]++; !panicked && (s.judged[i]%16 == 0 || s.judged[i] < 1024) {
+		if s.judged[i]++; !panicked && isSampled(s.judged[i]) {
 			for range repeats(&c.Method, s.judged[i]) {
 				if again, _ := s.evaluate(i); again != holds {
 					s.failUnrepeatable(&c.Method)

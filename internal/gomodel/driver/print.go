@@ -29,13 +29,7 @@ type printer struct {
 }
 
 func (s *Stepper) newPrinter(objects []codec.Object, whole bool) *printer {
-	p := &printer{stepper: s, numbers: map[unsafe.Pointer]int{}, whole: whole, seen: map[unsafe.Pointer]bool{}}
-	counts := make([]int, len(s.binding.Objects))
-	for _, o := range objects {
-		counts[o.Type]++
-		p.numbers[o.Address] = counts[o.Type]
-	}
-	return p
+	return &printer{stepper: s, numbers: s.objectNumbers(objects), whole: whole, seen: map[unsafe.Pointer]bool{}}
 }
 
 func (s *Stepper) Show() machine.Value {

@@ -8,6 +8,23 @@ import (
 	"github.com/specloom/specloom/internal/machine"
 )
 
+// A tally counts the states in which a rule had an outcome, and those in which it had none.
+// A refusal may be by chance too. Most calls are refused, so those are sampled apart.
+type tally struct{ runs, idle int }
+
+// count adds a state, and returns how many there have been of its kind.
+func (t *tally) count(active bool) int {
+	n := &t.idle
+	if active {
+		n = &t.runs
+	}
+	*n++
+	return *n
+}
+
+// isSampled reports whether a method may be run again on the n-th state that it runs in.
+func isSampled(n int) bool { return n%16 == 0 || n < 1024 }
+
 // repeats says how many more times to run a method on the n-th state that it runs in, to see that
 // it gives the same answer. Go shuffles a small map only now and then, so it takes many runs to
 // notice that a method depends on the order of one.

@@ -56,6 +56,17 @@ func objectNumber(objects []codec.Object, address unsafe.Pointer) int {
 	return number
 }
 
+// objectNumbers returns the objectNumber of each object.
+func (s *Stepper) objectNumbers(objects []codec.Object) map[unsafe.Pointer]int {
+	numbers, counts := make(map[unsafe.Pointer]int, len(objects)), make([]int, len(s.binding.Objects))
+	for _, o := range objects {
+		if counts[o.Type]++; numbers[o.Address] == 0 {
+			numbers[o.Address] = counts[o.Type]
+		}
+	}
+	return numbers
+}
+
 // rank keeps objects in the order that they had, then puts those that the step returns.
 // That way the number of a result never depends on an address.
 func (s *Stepper) rank(address unsafe.Pointer) int {

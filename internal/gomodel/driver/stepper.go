@@ -22,6 +22,7 @@ type Stepper struct {
 
 	options machine.Options
 	model   *wire.Model
+	bind    Binder
 	binding *Binding
 	init    *rule
 	rules   []*rule
@@ -53,8 +54,7 @@ type rule struct {
 	dynamic bool // some parameter's values have to be made before the rule is run
 	mutable bool
 	active  bool // it had an outcome in this state
-	runs    int  // the states in which it had one
-	idle    int  // those in which it had none
+	tally
 }
 
 func (s *Stepper) newRule(generated Rule, method wire.Method, action int) *rule {
@@ -113,13 +113,8 @@ func (s *Stepper) run(rules []*rule, values [][]machine.Scalar, visit machine.Vi
 	s.visit, s.err, s.paths = visit, nil, 0
 	s.runAll(rules, values)
 	for _, r := range rules {
-		// A refusal may be by chance too. Most calls are refused, so those are sampled apart.
-		n := &r.idle
-		if r.active {
-			n = &r.runs
-		}
-		if *n++; *n%16 == 0 || *n < 1024 {
-			s.recheck(r, values, repeats(&r.Method, *n))
+		if n := r.count(r.active); isSampled(n) {
+			s.recheck(r, values, repeats(&r.Method, n))
 		}
 		r.active = false
 	}
@@ -279,6 +274,7 @@ func (s *Stepper) checkSharing(r *rule) {
 		s.failOverlap(a, b)
 	}
 	if s.Writer.Copied {
+		s.Writer.Copied = false // a monitor goes on, with other runs
 		s.fail(r.Place, "keep the fields to be saved in a struct of their own", "%s stores a pointer to a copy of the model, which cannot be kept as state", r.Name)
 	}
 }

@@ -130,6 +130,10 @@ func (g *generator) writeBinding() {
 	for _, c := range g.Conditions {
 		g.line("{Holds: func() bool { return bool($g.m.%s()) }, Restore: %s},", c.Func.Name(), g.restorer(c.Effects.Writes))
 	}
+	g.line("}, Parts: []$driver.Part{")
+	for i := range g.State.Parts {
+		g.line("%s,", g.partLiteral(i))
+	}
 	g.line("}, Queries: []any{")
 	for _, query := range g.Queries {
 		g.line("(*%s).%s,", g.Name, query.Func.Name())

@@ -25,11 +25,12 @@ func (g *generator) mapCodec(put, get *code, t types.Type, m *types.Map) {
 	g.claimMap(put, t)
 	entry, putEntry, getEntry := g.entryCodec(m)
 	getEntry = expand("var $e %s; %s; $m[$e.Key] = $e.Value", entry, getEntry)
-	get.line("$m := $codec.Map(&$p.%s); *$v = $m", g.pool(fmt.Sprint("maps", g.number(t)), g.view(t)))
+	pool := g.pool(fmt.Sprint("maps", g.number(t)), g.view(t))
 	if shape.Reaches[*types.Pointer](m.Key()) {
 		put.line("var $entries []%s; $field := $g.w.Field", entry)
 		put.line("for $key, $value := range *$v { $entries = append($entries, %s{$key, $value}) }", entry)
 		put.line("$g.w.Later(len($entries), func($i int) { $g.w.Field = $field; %s })", putEntry)
+		get.line("$m := $codec.Map(&$p.%s, 0); *$v = $m", pool)
 		get.line("$g.r.Later(func() { %s })", getEntry)
 		return
 	}
@@ -44,7 +45,8 @@ func (g *generator) mapCodec(put, get *code, t types.Type, m *types.Map) {
 	put.line("%s", g.sortEntries(m))
 	g.inEach(put, m.Elem(), expand("for $i := range $entries"), putEntry)
 	put.line("$g.%[1]s = $g.%[1]s[:$start]", stack)
-	get.line("for range $g.r.Int() { %s }", getEntry)
+	get.line("$size := int($g.r.Int()); $m := $codec.Map(&$p.%s, $size); *$v = $m", pool)
+	get.line("for range $size { %s }", getEntry)
 }
 
 // sortEntries returns a statement that sorts $entries by their keys.
@@ -81,6 +83,6 @@ func (g *generator) tableCodec(put, get *code, index int, m *types.Map) {
 	g.claimMap(put, t)
 	put.line("$entries := $g.table%d.Entries(*$v)\n%s\n%s", index, g.sortEntries(m), putInt(expand("len($entries)")))
 	put.line("for $i := range $entries { %s }", putEntry)
-	get.line("var $p *$pools; _ = $p\n%s = $g.table%d.Begin()", field, index)
-	get.line("for range $g.r.Int() { var $e %s; %s; $g.table%d.Add($e) }", entry, getEntry, index)
+	get.line("var $p *$pools; _ = $p\n$size := int($g.r.Int()); %s = $g.table%d.Begin($size)", field, index)
+	get.line("for range $size { var $e %s; %s; $g.table%d.Add($e) }", entry, getEntry, index)
 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/specloom/specloom/internal/gomodel/inspect"
@@ -35,8 +36,9 @@ func (g *generator) rule(rule *inspect.Rule, id string) string {
 		results = append(results, "&"+targets[i])
 	}
 	run := g.once("run"+id, func(name string) { g.writeRun(name, rule, values, targets) })
-	return expand("{Run: $g.%s, Encode: %s, Restore: %s, Objects: %t, Params: []$driver.Param{%s}, Results: []any{%s}}",
-		run, encode, g.restorer(changed), g.hasObjects(changed), strings.Join(params, ", "), strings.Join(results, ", "))
+	return expand("{Run: $g.%s, Encode: %s, Restore: %s, Writes: %d, Objects: %t, Params: []$driver.Param{%s}, Results: []any{%s}, ReturnsObjects: %t}",
+		run, encode, g.restorer(changed), changed, g.hasObjects(changed), strings.Join(params, ", "), strings.Join(results, ", "),
+		slices.ContainsFunc(rule.Results, shape.Reaches[*types.Pointer]))
 }
 
 // writeRun writes the loop that tries a rule with each combination of arguments.

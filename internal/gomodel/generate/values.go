@@ -177,17 +177,20 @@ func (g *generator) objectPool(object types.Type) string {
 	return g.pool(fmt.Sprint("objects", g.number(object)), "*"+g.view(object))
 }
 
+func (g *generator) spare(element types.Type) int {
+	if g.Analysis.SpareCapacityIsSafe(element) {
+		return spareCapacity
+	}
+	return 0
+}
+
 func (g *generator) sliceCodec(put, get *code, t, element types.Type) {
 	if g.State.Interior || g.State.Shareable(t) {
 		put.line("if len(*$v) > 0 { $g.w.Claim($unsafe.Pointer(&(*$v)[0]), uintptr(len(*$v))*$unsafe.Sizeof((*$v)[0])) }")
 	}
 	put.line("%s", putInt(expand("len(*$v)")))
-	spare := 0
-	if g.Analysis.SpareCapacityIsSafe(element) {
-		spare = spareCapacity
-	}
 	pool := g.pool(fmt.Sprint("slices", g.number(element)), "[]"+g.view(element))
-	get.line("%s; *$v = $codec.Slice(&$p.%s, int($n), %d)", getInt(), pool, spare)
+	get.line("%s; *$v = $codec.Slice(&$p.%s, int($n), %d)", getInt(), pool, g.spare(element))
 	g.sequenceCodec(put, get, element)
 }
 

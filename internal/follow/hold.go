@@ -1,0 +1,108 @@
+package follow
+
+import "github.com/specloom/specloom/internal/machine"
+
+const (
+	// largeState is the size in bytes from which a state is held unpacked, which takes many times the memory.
+	largeState = 256
+	// heldBudget is the size of the held states, when packed, at which no more are held.
+	heldBudget = 16 << 20
+	// bytesPerCall spaces checkpoints by their size, so that each call pays for packing only this many bytes.
+	bytesPerCall = 4
+)
+
+// A hold keeps the one state of a run unpacked, so that a call need not pay for its size.
+//
+// It only ever finds that a call is matched. For any other, the state from before the call is made
+// again from the checkpoint and the calls since, and the call is followed like that of any run.
+type hold struct {
+	machine.Held
+	checkpoint []byte
+	actions    []int
+	args       []machine.Scalar
+}
+
+// stepInPlace reports whether the call is matched by a held state. If not, the run's states are packed.
+func (f *Follower) stepInPlace(r *run) (matched bool, err error) {
+	if r.hold == nil && (len(r.states) != 1 || len(r.states[0].state) < largeState || f.heldBytes >= heldBudget) {
+		return false, nil
+	}
+	if !f.stepper.CanTake(f.action) {
+		if r.hold != nil {
+			f.setCheckpoint(r.hold, r.hold.Pack())
+			f.release(r)
+		}
+		return false, nil
+	}
+	if r.hold == nil {
+		f.hold(r)
+	}
+	h, change := r.hold, machine.Spoiled
+	if f.next, f.undecided, f.from = f.next[:0], "", &r.states[0]; f.bindArguments() {
+		change = h.Take(f.action, f.values, f.visit)
+	}
+	if change == machine.Spoiled || f.undecided != "" || len(f.next) != 1 || !h.IsSafe() {
+		err = f.rewind(h)
+		f.release(r)
+		return false, err
+	}
+	if change == machine.Advanced {
+		f.record(h)
+	}
+	return true, nil
+}
+
+func (f *Follower) hold(r *run) {
+	if len(f.idle) == 0 {
+		f.idle = append(f.idle, &hold{Held: f.stepper.NewHeld()})
+	}
+	r.hold, f.idle = f.idle[len(f.idle)-1], f.idle[:len(f.idle)-1]
+	r.hold.Load(r.states[0].state)
+	f.setCheckpoint(r.hold, r.states[0].state)
+	r.states[0].state = nil
+}
+
+// release leaves the run in the state of its checkpoint.
+func (f *Follower) release(r *run) {
+	r.states[0].state = r.hold.checkpoint
+	f.setCheckpoint(r.hold, nil)
+	f.idle, r.hold = append(f.idle, r.hold), nil
+}
+
+func (f *Follower) setCheckpoint(h *hold, state []byte) {
+	f.heldBytes += len(state) - len(h.checkpoint)
+	h.checkpoint, h.actions, h.args = state, h.actions[:0], h.args[:0]
+}
+
+func (f *Follower) record(h *hold) {
+	h.actions = append(h.actions, f.action)
+	for _, value := range f.values {
+		h.args = append(h.args, value[0])
+	}
+	if len(h.actions) > max(len(h.checkpoint), largeState)/bytesPerCall {
+		f.setCheckpoint(h, h.Pack())
+	}
+}
+
+// rewind makes the checkpoint the state after the last call that was recorded.
+func (f *Follower) rewind(h *hold) error {
+	if len(h.actions) == 0 {
+		return nil
+	}
+	h.Load(h.checkpoint)
+	args := h.args
+	for _, action := range h.actions {
+		f.values = f.values[:0]
+		for range f.signature.Actions[action].Params {
+			f.values, args = append(f.values, args[:1]), args[1:]
+		}
+		if h.Take(action, f.values, func(*machine.Outcome) {}) != machine.Advanced {
+			return &machine.Fault{
+				Message: "the model is not deterministic: a call of " + f.signature.Actions[action].Label + " ended otherwise when its run was followed again",
+				Hint:    "a rule must not use anything that changes outside the model, such as a package variable, the clock or random numbers",
+			}
+		}
+	}
+	f.setCheckpoint(h, h.Pack())
+	return nil
+}
