@@ -69,8 +69,8 @@ type Follower struct {
 	initial   []candidate
 	runs      []run
 
-	heldBytes int // of the checkpoints
-	idle      []*hold
+	heldCost int
+	idle     []*hold
 
 	// Of the call being followed.
 	action        int
@@ -89,6 +89,7 @@ type Follower struct {
 type run struct {
 	states []candidate
 	hold   *hold
+	credit int // its latest calls in a large state, less trialCalls for each hold
 }
 
 // A candidate is a state that a run may be in, and what the log's ids stand for there.
@@ -157,7 +158,7 @@ func (f *Follower) forget(r *run) {
 	if r.hold != nil {
 		f.release(r)
 	}
-	r.states = r.states[:0]
+	r.states, r.credit = r.states[:0], 0
 }
 
 // step leaves in next the states that the call can lead to.

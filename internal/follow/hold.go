@@ -4,9 +4,12 @@ import "github.com/specloom/specloom/internal/machine"
 
 const (
 	// largeState is the size in bytes from which a state is held unpacked, which takes many times the memory.
-	largeState = 256
-	// heldBudget is the size of the held states, when packed, at which no more are held.
-	heldBudget = 16 << 20
+	largeState = 64
+	// Once the holds cost heldBudget, a state is held only if it is large beside them: one part in smallestShare.
+	// Each costs the bytes of its checkpoint, and holdCost.
+	heldBudget, smallestShare, holdCost = 16 << 20, 256, 512
+	// trialCalls is how many calls in a large state earn a hold. So a short run has none, and nor, mostly, has one that keeps losing it.
+	trialCalls = 8
 	// bytesPerCall spaces checkpoints by their size, so that each call pays for packing only this many bytes.
 	bytesPerCall = 4
 )
@@ -24,7 +27,10 @@ type hold struct {
 
 // stepInPlace reports whether the call is matched by a held state. If not, the run's states are packed.
 func (f *Follower) stepInPlace(r *run) (matched bool, err error) {
-	if r.hold == nil && (len(r.states) != 1 || len(r.states[0].state) < largeState || f.heldBytes >= heldBudget) {
+	if r.hold == nil && (len(r.states) != 1 || !f.isWorthHolding(r.states[0].state)) {
+		return false, nil
+	}
+	if r.credit = min(r.credit+1, 4*trialCalls); r.hold == nil && r.credit < trialCalls {
 		return false, nil
 	}
 	if !f.stepper.CanTake(f.action) {
@@ -52,25 +58,29 @@ func (f *Follower) stepInPlace(r *run) (matched bool, err error) {
 	return true, nil
 }
 
+func (f *Follower) isWorthHolding(state []byte) bool {
+	return len(state) >= largeState && (f.heldCost < heldBudget || len(state) >= f.heldCost/smallestShare)
+}
+
 func (f *Follower) hold(r *run) {
 	if len(f.idle) == 0 {
 		f.idle = append(f.idle, &hold{Held: f.stepper.NewHeld()})
 	}
-	r.hold, f.idle = f.idle[len(f.idle)-1], f.idle[:len(f.idle)-1]
+	r.hold, f.idle, r.credit = f.idle[len(f.idle)-1], f.idle[:len(f.idle)-1], r.credit-trialCalls
 	r.hold.Load(r.states[0].state)
 	f.setCheckpoint(r.hold, r.states[0].state)
-	r.states[0].state = nil
+	r.states[0].state, f.heldCost = nil, f.heldCost+holdCost
 }
 
 // release leaves the run in the state of its checkpoint.
 func (f *Follower) release(r *run) {
 	r.states[0].state = r.hold.checkpoint
 	f.setCheckpoint(r.hold, nil)
-	f.idle, r.hold = append(f.idle, r.hold), nil
+	f.idle, r.hold, f.heldCost = append(f.idle, r.hold), nil, f.heldCost-holdCost
 }
 
 func (f *Follower) setCheckpoint(h *hold, state []byte) {
-	f.heldBytes += len(state) - len(h.checkpoint)
+	f.heldCost += len(state) - len(h.checkpoint)
 	h.checkpoint, h.actions, h.args = state, h.actions[:0], h.args[:0]
 }
 
@@ -79,7 +89,7 @@ func (f *Follower) record(h *hold) {
 	for _, value := range f.values {
 		h.args = append(h.args, value[0])
 	}
-	if len(h.actions) > max(len(h.checkpoint), largeState)/bytesPerCall {
+	if len(h.actions) > (len(h.checkpoint)+holdCost)/bytesPerCall {
 		f.setCheckpoint(h, h.Pack())
 	}
 }

@@ -108,6 +108,10 @@ func compareHeldWithPacked(t *testing.T, follower *gomodel.Follower, rules int) 
 				switch {
 				case at < 0:
 					batch.Add(run, start, follow.Initial, []machine.Scalar{{Int: size}})
+					for range []int{8, 32, 32, 32, 32, 145}[run%6] { // enough to be held; to be held again; to be near a checkpoint
+						batch.Add(run, start, 0, []machine.Scalar{{Int: size}})
+						positions = append(positions, at)
+					}
 				case at == len(calls):
 					batch.Add(run, show, follow.Final, nil)
 				case at < len(calls):
@@ -130,7 +134,7 @@ func compareHeldWithPacked(t *testing.T, follower *gomodel.Follower, rules int) 
 		return first
 	}
 	for len(runs) > 0 {
-		packed, held := firstFailures(0), firstFailures(300)
+		packed, held := firstFailures(0), firstFailures(64)
 		var mended [][]loggedCall
 		for run, f := range packed {
 			calls := runs[run]
