@@ -167,10 +167,10 @@ func (f *Follower) step(r *run) (*Failure, error) {
 	if len(from) == 0 {
 		return &Failure{Kind: Lost}, nil
 	}
+	f.clearOutcomes()
 	if matched, err := f.stepInPlace(r); matched || err != nil {
 		return nil, err
 	}
-	f.next, f.differs, f.undecided, f.unpaired = f.next[:0], "", "", ""
 	for i := range from {
 		if f.from = &from[i]; f.bindArguments() {
 			f.stepper.Load(f.from.state)
@@ -202,6 +202,10 @@ func (f *Follower) step(r *run) (*Failure, error) {
 		f.differs = "cannot be called with these arguments"
 	}
 	return &Failure{Kind: Differs, Subject: label, Message: fmt.Sprintf("%s, where `%s` %s", where, label, f.differs)}, nil
+}
+
+func (f *Follower) clearOutcomes() {
+	f.next, f.differs, f.undecided, f.unpaired = f.next[:0], "", "", ""
 }
 
 func (f *Follower) consider(o *machine.Outcome) {

@@ -43,19 +43,21 @@ func (f *Follower) stepInPlace(r *run) (matched bool, err error) {
 	if r.hold == nil {
 		f.hold(r)
 	}
-	h, change := r.hold, machine.Spoiled
-	if f.next, f.undecided, f.from = f.next[:0], "", &r.states[0]; f.bindArguments() {
-		change = h.Take(f.action, f.values, f.visit)
+	change, fault := machine.Spoiled, error(nil)
+	if f.from = &r.states[0]; f.bindArguments() {
+		change, fault = r.hold.Take(f.action, f.values, f.visit)
 	}
-	if change == machine.Spoiled || f.undecided != "" || len(f.next) != 1 || !h.IsSafe() {
-		err = f.rewind(h)
-		f.release(r)
-		return false, err
+	if change != machine.Spoiled && f.undecided == "" && len(f.next) == 1 {
+		if _, violations, err := r.hold.Judge(); err != nil || len(violations) == 0 {
+			f.record(r.hold, change)
+			return true, err
+		}
 	}
-	if change == machine.Advanced {
-		f.record(h)
+	if f.clearOutcomes(); fault != nil { // it may be one that shows only now and then
+		f.undecided = fault.Error()
 	}
-	return true, nil
+	defer f.release(r)
+	return false, f.rewind(r.hold)
 }
 
 func (f *Follower) isWorthHolding(state []byte) bool {
@@ -84,7 +86,10 @@ func (f *Follower) setCheckpoint(h *hold, state []byte) {
 	h.checkpoint, h.actions, h.args = state, h.actions[:0], h.args[:0]
 }
 
-func (f *Follower) record(h *hold) {
+func (f *Follower) record(h *hold, change machine.Change) {
+	if change == machine.Untouched {
+		return
+	}
 	h.actions = append(h.actions, f.action)
 	for _, value := range f.values {
 		h.args = append(h.args, value[0])
@@ -106,7 +111,7 @@ func (f *Follower) rewind(h *hold) error {
 		for range f.signature.Actions[action].Params {
 			f.values, args = append(f.values, args[:1]), args[1:]
 		}
-		if h.Take(action, f.values, func(*machine.Outcome) {}) != machine.Advanced {
+		if change, _ := h.Take(action, f.values, func(*machine.Outcome) {}); change != machine.Advanced {
 			return &machine.Fault{
 				Message: "the model is not deterministic: a call of " + f.signature.Actions[action].Label + " ended otherwise when its run was followed again",
 				Hint:    "a rule must not use anything that changes outside the model, such as a package variable, the clock or random numbers",

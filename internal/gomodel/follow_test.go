@@ -24,7 +24,7 @@ func (m *M) Start(size int) { m.ballast = strings.Repeat("x", size) }
 func (m *M) Show() { m.Require(false, "shown") }
 
 //specloom:invariant
-func (m *M) Good() bool { return m.a != 3 }
+func (m *M) Good() bool { return m.a != 2 && len(m.counts) < 3 }
 
 type Lists struct { list []int; byKey [2]map[int]int }
 var fixedList, fixedMap = []int{1, 2, 3}, map[int]int{1: 1}
@@ -50,10 +50,10 @@ var heldVariants = []struct {
 	statements   []string
 }{
 	{"plain", "", nil},
-	{"interior", "row [2]int; at *int; self *M", []string{
+	{"interior", "row [2]int; at *int", []string{
 		"m.note(append(m.xs, 1), append(m.xs, 2))", "m.xs = m.row[:n+1]", "if len(m.xs) > 0 { m.at = &m.xs[0] }", "m.at = new(n)", "if m.at != nil { *m.at++ }",
-		"if m.self = m; n == 1 { other := *m; m.self = &other }",
 	}},
+	{"self", "self *M", []string{"if m.self = m; n == 1 { other := *m; m.self = &other }"}},
 }
 
 func TestAHeldStateIsFollowedLikeAPackedOne(t *testing.T) {

@@ -15,9 +15,9 @@ type Held interface {
 	// Load sets the state.
 	Load(state []byte)
 	// Take is Try for a single call, but the state becomes the one after it, and outcomes have no State.
-	Take(action int, values [][]Scalar, visit Visitor) Change
-	// IsSafe reports whether Judge would find nothing wrong.
-	IsSafe() bool
+	Take(action int, values [][]Scalar, visit Visitor) (Change, error)
+	// Judge is that of a Stepper.
+	Judge() (accepting bool, violations []Violation, err error)
 	// Pack returns the state's bytes, which are the caller's to keep.
 	Pack() []byte
 }

@@ -60,7 +60,7 @@ func (h *held) Load(state []byte) {
 	}
 }
 
-func (h *held) Take(action int, values [][]machine.Scalar, visit machine.Visitor) machine.Change {
+func (h *held) Take(action int, values [][]machine.Scalar, visit machine.Visitor) (machine.Change, error) {
 	s, r := h.stepper, h.rules[action]
 	h.swap()
 	defer h.swap()
@@ -73,9 +73,9 @@ func (h *held) Take(action int, values [][]machine.Scalar, visit machine.Visitor
 		}
 	}
 	if s.err != nil || h.change == machine.Advanced && !h.settle(r.Writes) {
-		return machine.Spoiled
+		return machine.Spoiled, s.err
 	}
-	return h.change
+	return h.change, nil
 }
 
 // keepWrites stands in for undoing a call.
@@ -118,11 +118,10 @@ func (h *held) settle(written uint64) bool {
 	return true
 }
 
-func (h *held) IsSafe() bool {
+func (h *held) Judge() (accepting bool, violations []machine.Violation, err error) {
 	h.swap()
 	defer h.swap()
-	_, violations, err := h.stepper.Judge()
-	return err == nil && len(violations) == 0
+	return h.stepper.Judge()
 }
 
 func (h *held) Pack() []byte {

@@ -57,7 +57,9 @@ func (g *generator) listContainers(list *[]string, x string, t types.Type) (comp
 func (g *generator) survivesDecoding(t types.Type) bool {
 	return !slices.ContainsFunc(shape.Reach(t), func(reached types.Type) bool {
 		if pointer, ok := reached.Underlying().(*types.Pointer); ok {
-			return g.State.Interior || shape.Same(pointer.Elem(), g.State.Root)
+			// Another package may hand out its own objects, of which decoding makes copies.
+			named, isNamed := types.Unalias(pointer.Elem()).(*types.Named)
+			return g.State.Interior || shape.Same(pointer.Elem(), g.State.Root) || isNamed && named.Obj().Pkg() != g.Package.Types
 		}
 		return shape.Is[*types.Map](reached) || shape.Is[*types.Slice](reached)
 	})
