@@ -51,7 +51,7 @@ var heldVariants = []struct {
 }{
 	{"plain", "", nil},
 	{"interior", "row [2]int; at *int", []string{
-		"m.note(append(m.xs, 1), append(m.xs, 2))", "m.xs = m.row[:n+1]", "if len(m.xs) > 0 { m.at = &m.xs[0] }", "m.at = new(n)", "if m.at != nil { *m.at++ }",
+		"m.note(append(m.xs, 1), append(m.xs, 2))", "m.xs = m.row[:n+1]", "if m.at = &m.a; len(m.xs) > 0 { m.at = &m.xs[0] }", "m.at = new(n)", "if m.at != nil { *m.at++ }",
 	}},
 	{"self", "self *M", []string{"if m.self = m; n == 1 { other := *m; m.self = &other }"}},
 }

@@ -15,9 +15,10 @@ const maxListedArray = 16
 // partLiteral returns the body of a driver.Part literal.
 func (g *generator) partLiteral(index int) string {
 	var containers []string
+	part := g.part(index)
 	for _, field := range g.State.Parts[index].Fields {
 		if !g.listContainers(&containers, g.field(expand("$g.m"), g.State.Root, field), g.State.Struct.Field(field).Type()) {
-			return expand("{Put: $g.put%[1]s, Get: $g.get%[1]s}", g.part(index))
+			return expand("{Put: $g.put%[1]s, Get: $g.get%[1]s}", part)
 		}
 	}
 	return expand("{Containers: []$driver.Container{%s}}", strings.Join(containers, ", "))
