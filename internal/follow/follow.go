@@ -95,7 +95,7 @@ type run struct {
 // A candidate is a state that a run may be in, and what the log's ids stand for there.
 type candidate struct {
 	state []byte
-	names
+	names names
 }
 
 // New returns a follower that has no runs. The machine's steppers must be holders.

@@ -85,7 +85,7 @@ func (f *Follower) bindArguments() (bound bool) {
 		if t.Kind != machine.Object && !IsChosen(t) || arg.Text == "" {
 			continue
 		}
-		number, paired := f.from.numberOf(t, arg.Text)
+		number, paired := f.from.names.numberOf(t, arg.Text)
 		if !paired {
 			if f.unpaired = fmt.Sprintf("the model has no %s that an earlier call returned as %s", t.Name, arg.Text); !IsChosen(t) {
 				return false
@@ -99,7 +99,7 @@ func (f *Follower) bindArguments() (bound bool) {
 
 // agrees reports whether an outcome has the results that were observed, and returns the names after it.
 func (f *Follower) agrees(o *machine.Outcome) (_ names, agrees bool) {
-	objects, chosen := renumber(f.from.objects, o.Instances), f.from.chosen
+	objects, chosen := renumber(f.from.names.objects, o.Instances), f.from.names.chosen
 	for i, seen := range f.results {
 		t, result := &f.signature.Actions[f.action].Results[i], o.Results[i]
 		switch {
