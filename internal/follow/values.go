@@ -60,6 +60,7 @@ func renumber(objects []object, instances []machine.Instance) (left []object) {
 	if len(objects) == 0 {
 		return nil
 	}
+	left = make([]object, 0, len(objects)+1)
 	after := make(map[machine.Instance]int64, len(instances))
 	for _, i := range slices.Backward(instances) {
 		after[machine.Instance{Type: i.Type, Before: i.Before}] = i.After

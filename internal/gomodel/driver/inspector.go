@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/specloom/specloom/internal/gomodel/call"
+	"github.com/specloom/specloom/internal/gomodel/codec"
 	"github.com/specloom/specloom/internal/machine"
 )
 
@@ -65,6 +67,27 @@ func (s *Stepper) With(path []string, value machine.Scalar) ([]byte, error) {
 // Sampled implements [machine.Inspector]: a Go model's domains are all its values.
 func (s *Stepper) Sampled() bool { return false }
 
+// A numbering is for finding the numbers of all of some objects. It scans a few, and indexes more.
+type numbering struct {
+	objects []codec.Object
+	index   map[unsafe.Pointer]int
+}
+
+func (s *Stepper) newNumbering(objects []codec.Object) numbering {
+	const few = 32
+	if len(objects) <= few {
+		return numbering{objects: objects}
+	}
+	return numbering{index: s.objectNumbers(objects)}
+}
+
+func (n numbering) of(address unsafe.Pointer) int {
+	if n.index == nil {
+		return objectNumber(n.objects, address)
+	}
+	return n.index[address]
+}
+
 // fillInstances lists the objects after a step. Written says that the step wrote them.
 func (s *Stepper) fillInstances(written bool) {
 	o, before := &s.outcome, s.Reader.Objects()
@@ -73,12 +96,12 @@ func (s *Stepper) fillInstances(written bool) {
 		after = s.Writer.Objects()
 	}
 	o.Instances = o.Instances[:0]
-	was, is := s.objectNumbers(before), s.objectNumbers(after)
+	was, is := s.newNumbering(before), s.newNumbering(after)
 	for _, object := range after {
 		o.Instances = append(o.Instances, machine.Instance{
 			Type:   s.model.Signature.Objects[object.Type].Name,
-			Before: int64(was[object.Address]),
-			After:  int64(is[object.Address]),
+			Before: int64(was.of(object.Address)),
+			After:  int64(is.of(object.Address)),
 		})
 	}
 }
