@@ -84,7 +84,7 @@ type Term struct {
 	num  num.Num // a constant's value, 0 or 1 for a boolean; the size of an enum variable
 	text string  // a string constant, or a variable's name
 
-	tag, index int32 // of a constructor, and of a field in it
+	tag, index int32 // of a constructor, and of a field in it; for a junction or a choice, index holds its levels
 	fn         *Function
 	fork       *fork // see IndexedOr
 	calls      bool  // there is a call in it

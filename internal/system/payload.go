@@ -28,9 +28,8 @@ func (sys *System) splitAction() (payloads []Payload) {
 	for tag, member := range sys.Action.Members() {
 		p := Payload{Type: types.Unit, sys: sys, tag: tag, first: first}
 		if member.Type != nil {
-			rest := sys.ActionVars[first:]
-			count := len(encode.Leaves(encode.FromLeaves(rest, member.Type), member.Type))
-			p.Type, p.Vars, first = member.Type, rest[:count:count], first+count
+			end := first + encode.CountLeaves(member.Type)
+			p.Type, p.Vars, first = member.Type, sys.ActionVars[first:end:end], end
 		}
 		payloads = append(payloads, p)
 	}
@@ -76,13 +75,8 @@ func (p Payload) Action(value eval.Value) eval.Value {
 
 // At is [System.At] for the action whose payload has these leaves. Those of the other constructors are zero.
 func (p Payload) At(state, leaves []*smt.Term) *smt.Substitution {
-	return smt.SubstituteFunc(func(variable *smt.Term) *smt.Term {
-		place, known := p.sys.places[variable.ID()]
-		switch i := place - len(p.sys.StateVars); {
-		case known && place < len(state):
-			return state[place]
-		case !known || i < 0:
-			return variable
+	return p.sys.substitution(state, func(i int, variable *smt.Term) *smt.Term {
+		switch {
 		case i >= p.first && i-p.first < len(leaves):
 			return leaves[i-p.first]
 		case i == 0:

@@ -167,12 +167,22 @@ func (sys *System) Leaves(state eval.Value) []*smt.Term {
 
 // At returns the substitution of these leaves, which must not change, for the state and the action. Nil leaves either symbolic.
 func (sys *System) At(state, action []*smt.Term) *smt.Substitution {
+	return sys.substitution(state, func(i int, variable *smt.Term) *smt.Term {
+		if i < len(action) {
+			return action[i]
+		}
+		return variable
+	})
+}
+
+// substitution puts in the leaves of a state, and what ofAction returns for each of ActionVars.
+func (sys *System) substitution(state []*smt.Term, ofAction func(i int, variable *smt.Term) *smt.Term) *smt.Substitution {
 	return smt.SubstituteFunc(func(variable *smt.Term) *smt.Term {
 		switch i, known := sys.places[variable.ID()]; {
 		case known && i < len(state):
 			return state[i]
-		case known && i >= len(sys.StateVars) && i-len(sys.StateVars) < len(action):
-			return action[i-len(sys.StateVars)]
+		case known && i >= len(sys.StateVars):
+			return ofAction(i-len(sys.StateVars), variable)
 		}
 		return variable
 	})
