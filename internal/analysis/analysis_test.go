@@ -200,6 +200,21 @@ func TestAChainWithGapsTakesLinearMemory(t *testing.T) {
 	}
 }
 
+func TestTheShortSearchFollowsAChainWhosePredicatesAlsoReadTheAction(t *testing.T) {
+	text := []byte("type state = { x : int }\ntype action = { k : int }\ninit start: { x = 0 }\nscenario rest (otherwise, refused)\n")
+	for i := range 3 * plainStates {
+		text = fmt.Appendf(text, "scenario s%d\n  when (s.x = %[1]d && a.k = %[1]d)\n  then ({ x = %d })\n", i, i+1)
+	}
+	a, err := Validate(compile(string(text)), newSolver(t), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := newReach(a, a.origin())
+	if newScout(r).lookAround(); r.open > 0 {
+		t.Errorf("%d scenarios are left to the slower searches", r.open)
+	}
+}
+
 func TestAnInterruptedAnalysisGivesNoResult(t *testing.T) {
 	solver, cache := newSolver(t), NewCache()
 	sys := compile("type state = int\ntype action = unit\ninit start: 0\nscenario up\n  then (s + 1)\ninvariant low: s < 5\n")

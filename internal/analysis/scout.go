@@ -49,9 +49,10 @@ type scout struct {
 func newScout(r *reach) *scout {
 	sys := r.System
 	random, subjects := rand.New(rand.NewPCG(1, 2)), r.subjects()
+	onlyOnState := func(p *system.Predicate) bool { return p.Formula != nil && sys.IgnoresAction(p) }
 	onState := make([]bool, len(sys.Conditions))
 	for i, p := range sys.Conditions {
-		onState[i] = p.Formula != nil && sys.IgnoresAction(p)
+		onState[i] = onlyOnState(p)
 	}
 	size := uint(len(r.byScenario))
 	still := bitset.New(size)
@@ -61,7 +62,7 @@ func newScout(r *reach) *scout {
 	return &scout{
 		onState: onState, still: still, closed: bitset.New(size),
 		reach: r, random: random, actions: newActionPool(r, random), allowed: new(bitset.BitSet),
-		table:  sys.NewTable(subjects, func(p *system.Predicate) bool { return onState[p.Index] }),
+		table:  sys.NewTable(subjects, onlyOnState),
 		states: map[string]bool{}, situations: map[string]bool{},
 		fired: bitset.New(size), unfired: len(subjects), refusals: map[int]int{}, pursued: map[*node]bool{},
 	}
