@@ -14,6 +14,8 @@ import (
 const (
 	// maxTerms limits the size of a belief, so that the work on each step of a run is bounded.
 	maxTerms = 600
+	// nestedCallTerms is what a call on the result of another counts for, as the solver must unfold them through each other.
+	nestedCallTerms = 40
 	// maxStates is the most states that are listed one by one, in place of a formula that is too large.
 	maxStates = 24
 )
@@ -78,9 +80,17 @@ func (b belief) withTerms(terms []*smt.Term) belief {
 func (b belief) tooLarge() bool {
 	size := 0
 	if b.facts != nil {
-		smt.Walk(func(*smt.Term) { size++ }, append(slices.Clip(b.leaves), b.facts)...)
+		smt.Walk(func(t *smt.Term) {
+			if size++; isNestedCall(t) {
+				size += nestedCallTerms
+			}
+		}, append(slices.Clip(b.leaves), b.facts)...)
 	}
 	return size > maxTerms+2*len(b.leaves)
+}
+
+func isNestedCall(t *smt.Term) bool {
+	return t.Op() == smt.OpCall && slices.ContainsFunc(t.Args(), (*smt.Term).HasCalls)
 }
 
 // beliefAfter returns exactly the states in which a matched step can end, as briefly as it can.
@@ -108,7 +118,7 @@ func (m *matcher) beliefAfter(v verdict) belief {
 func (m *matcher) pinned(leaves []*smt.Term, facts *smt.Term) []*smt.Term {
 	varies, inDoubt := make([]bool, len(leaves)), false
 	for i, leaf := range leaves {
-		varies[i] = isOpenMap(leaf, facts)
+		varies[i] = isOpenMap(leaf, facts) || isTangled(leaf)
 		inDoubt = inDoubt || !varies[i] && !leaf.IsConst()
 	}
 	if !inDoubt {
@@ -134,11 +144,23 @@ func (m *matcher) pinned(leaves []*smt.Term, facts *smt.Term) []*smt.Term {
 	return leaves
 }
 
+// isTangled reports whether a term has a call on the result of another. The solver is slow to list the values of those.
+func isTangled(term *smt.Term) (tangled bool) {
+	if term.HasCalls() {
+		smt.Walk(func(t *smt.Term) { tangled = tangled || isNestedCall(t) }, term)
+	}
+	return tangled
+}
+
 // isOpenMap reports whether a leaf is an unknown map with endless keys, of which the facts only look some up.
 // It has endless values, but Z3 is slow to find even two.
 func isOpenMap(leaf, facts *smt.Term) bool {
-	for leaf.Op() == smt.OpStore {
-		leaf = leaf.Args()[0]
+	for leaf.Op() == smt.OpStore || leaf.Op() == smt.OpIte {
+		if leaf.Op() == smt.OpStore {
+			leaf = leaf.Args()[0]
+		} else {
+			leaf = leaf.Args()[1]
+		}
 	}
 	open := leaf.IsVar() && leaf.Sort().IsMap() && encode.TypeOf(leaf.Sort()).Key().Count() == 0
 	if open {
@@ -192,7 +214,7 @@ func connected(terms, roots []*smt.Term) []int {
 func (m *matcher) listStates(b belief, step int) belief {
 	terms, listed, facts := b.terms(), b.terms(), smt.False
 	tied := connected(terms, []*smt.Term{b.facts})
-	if slices.ContainsFunc(tied, func(i int) bool { return isOpenMap(terms[i], b.facts) }) {
+	if isTangled(b.facts) || slices.ContainsFunc(tied, func(i int) bool { return isOpenMap(terms[i], b.facts) }) {
 		return b
 	}
 	fresh := system.Copy(slices.Concat(m.sys.StateVars, terms[len(b.leaves):]), strconv.Itoa(step)+" listed")

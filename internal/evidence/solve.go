@@ -7,6 +7,7 @@ import (
 
 	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/iml/eval"
+	"github.com/specloom/specloom/internal/num"
 	"github.com/specloom/specloom/internal/smt"
 	"github.com/specloom/specloom/internal/system"
 )
@@ -139,21 +140,19 @@ func (w *worker) solve(q question) verdict {
 		if found.Status == smt.Unsat {
 			continue
 		}
-		escape := w.check(s.premise, smt.Not(o.guard))
-		for _, result := range []smt.Result{found, escape} {
-			if result.Status == smt.Unknown {
-				return undecided("for `" + o.scenario.Name + "`, " + result.Reason)
-			}
+		if found.Status == smt.Unknown {
+			return undecided("for `" + o.scenario.Name + "`, " + found.Reason)
 		}
+		forced := w.analysis.Solver.Refutes(s.premise, smt.Not(o.guard))
 		example := move{Input: w.input(s, found.Model), after: encode.Decode(w.stateOf(o.after), w.sys.State, found.Model), pairs: w.pairsIn(s, found.Model, true)}
 		var err error
 		if example.output, err = o.scenario.Emit(example.Input); err != nil || !w.replays(q, example, o.scenario.Name) {
 			return notReplayed()
 		}
-		if open = append(open, o); len(open) == 1 || escape.Status == smt.Unsat && v.linked == nil {
+		if open = append(open, o); len(open) == 1 || forced && v.linked == nil {
 			v.example = example
 		}
-		if escape.Status == smt.Unsat {
+		if forced {
 			v.linked = append(v.linked, o.scenario.Name)
 		} else {
 			v.possible = append(v.possible, o.scenario.Name)
@@ -229,19 +228,33 @@ func (w *worker) replayInput(s *search, model smt.Model) verdict {
 	return w.replay(s.question, move{Input: w.input(s, model), after: eval.Missing, pairs: w.pairsIn(s, model, false)})
 }
 
-// merge gives the search one state after, whichever option is taken. A leaf on which they differ becomes a variable.
+// merge gives the search one state after, whichever option is taken. A leaf on which they differ becomes a variable;
+// but a map becomes a choice between theirs, as lookups see through that and Z3 is slow on equations between maps.
 func (m *matcher) merge(s *search, options []option) {
-	leaves := slices.Clone(options[0].after)
-	fresh := system.Copy(m.sys.StateVars, strconv.Itoa(s.step)+" after")
+	leaves, tag := slices.Clone(options[0].after), strconv.Itoa(s.step)+" after"
+	fresh, choice := system.Copy(m.sys.StateVars, tag), smt.Enum("option@"+tag, len(options))
+	taken := func(k int) *smt.Term { return smt.Eq(choice, smt.Int(num.Int(int64(k)))) }
 	for i, leaf := range leaves {
-		if slices.ContainsFunc(options, func(o option) bool { return o.after[i].ID() != leaf.ID() }) {
+		switch {
+		case !slices.ContainsFunc(options, func(o option) bool { return o.after[i].ID() != leaf.ID() }):
+		case leaf.Sort().IsMap():
+			for k, o := range options {
+				leaves[i] = smt.Ite(taken(k), o.after[i], leaves[i])
+			}
+		default:
 			leaves[i] = fresh[i]
 		}
 	}
 	s.after = m.stateOf(leaves)
 	var ways []*smt.Term
-	for _, o := range options {
-		ways = append(ways, smt.And(o.matches, m.equal(s.after, m.stateOf(o.after))))
+	for k, o := range options {
+		after, chosen := slices.Clone(o.after), smt.True
+		for i, leaf := range leaves {
+			if leaf.Sort().IsMap() && leaf.ID() != after[i].ID() {
+				after[i], chosen = leaf, taken(k)
+			}
+		}
+		ways = append(ways, smt.And(o.matches, chosen, m.equal(s.after, m.stateOf(after))))
 	}
 	s.formula = smt.And(s.premise, smt.Or(ways...))
 }

@@ -30,9 +30,9 @@ func presolveCalls(formula *Term) Result {
 	}
 	lengths := map[ID]int{}
 	for _, call := range callsIn(formula) {
-		if value, ok := abstract.Model.Eval(unknown.Apply(call)).num.Int64(); ok && shortSketch < value && value <= longestSketch {
+		if length := lengthFor(call, abstract.Model.Eval(unknown.Apply(call))); length > 0 {
 			for _, variable := range call.Vars() {
-				lengths[variable.id] = max(lengths[variable.id], int(value))
+				lengths[variable.id] = max(lengths[variable.id], length)
 			}
 		}
 	}
@@ -42,14 +42,33 @@ func presolveCalls(formula *Term) Result {
 	return presolveSketched(formula, func(variable *Term) int { return lengths[variable.id] })
 }
 
-// presolveSketched looks for a model in which each list has a given length.
-func presolveSketched(formula *Term, length func(variable *Term) int) Result {
-	sketched := SubstituteFunc(func(variable *Term) *Term { return sketch(variable.text, variable, length(variable)) })
-	longest := 0
-	for _, variable := range formula.Vars() {
+// lengthFor guesses how long the lists in a call must be for it to return a large value, or returns 0.
+// It allows for items that are added or dropped before they are counted.
+func lengthFor(call, value *Term) int {
+	wanted, isSmall := value.num.Int64()
+	if !isSmall || wanted <= shortSketch || wanted > longestSketch {
+		return 0
+	}
+	result := sketching(call, func(*Term) int { return int(wanted) }).Apply(call)
+	if got, isSmall := result.num.Int64(); result.IsConst() && isSmall && 0 < got && got < 2*wanted {
+		return int(2*wanted - got)
+	}
+	return int(wanted)
+}
+
+// sketching returns the substitution that writes out each list in a term to a given length.
+func sketching(t *Term, length func(variable *Term) int) *Substitution {
+	s, longest := SubstituteFunc(func(variable *Term) *Term { return sketch(variable.text, variable, length(variable)) }), 0
+	for _, variable := range t.Vars() {
 		longest = max(longest, length(variable))
 	}
-	sketched.work = newFolding(unfoldingsPerItem*(1+longest), nil)
+	s.work = newFolding(unfoldingsPerItem*(1+longest), nil)
+	return s
+}
+
+// presolveSketched looks for a model in which each list has a given length.
+func presolveSketched(formula *Term, length func(variable *Term) int) Result {
+	sketched := sketching(formula, length)
 	plain := sketched.Apply(formula)
 	if plain.calls {
 		return Result{}
