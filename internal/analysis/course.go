@@ -86,7 +86,9 @@ func (c *course) setOut(starts []*node) {
 	c.formulas = append(c.formulas, smt.Or(c.startsAt...))
 }
 
-func (c *course) gaugesOf(state []*smt.Term) []*smt.Term { return c.System.At(state, nil).All(c.gauges) }
+func (c *course) gaugesOf(state []*smt.Term) []*smt.Term {
+	return c.System.At(state, nil).All(c.gauges)
+}
 
 func (c *course) copy(leaves []*smt.Term) []*smt.Term {
 	c.copies++

@@ -7,6 +7,7 @@ package follow
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -69,8 +70,8 @@ type Follower struct {
 	initial   []candidate
 	runs      []run
 
-	heldCost int
-	idle     []*hold
+	holds []*hold
+	calls int // so far
 
 	// Of the call being followed.
 	action        int
@@ -89,7 +90,9 @@ type Follower struct {
 type run struct {
 	states []candidate
 	hold   *hold
-	credit int // its latest calls in a large state, less trialCalls for each hold
+	number int
+	credit int // its latest calls in a large state, less trialCalls for each time that it asked for a hold
+	asked  int // when it last did, by the count of calls
 }
 
 // A candidate is a state that a run may be in, and what the log's ids stand for there.
@@ -118,11 +121,11 @@ func (f *Follower) Follow(b *Batch) (failures []Failure, err error) {
 	}
 	for i, number := range b.Runs {
 		for len(f.runs) <= number {
-			f.runs = append(f.runs, run{})
+			f.runs = append(f.runs, run{number: len(f.runs)})
 		}
 		r := &f.runs[number]
 		if f.action, f.flags = b.Actions[i], b.Flags[i]; f.flags&Unread != 0 {
-			f.forget(r)
+			r.forget()
 			continue
 		}
 		action := &f.signature.Actions[f.action]
@@ -141,22 +144,22 @@ func (f *Follower) Follow(b *Batch) (failures []Failure, err error) {
 			failures = append(failures, *failure)
 		}
 		if r.states, f.next = f.next, r.states[:0]; f.flags&Final != 0 {
-			f.forget(r)
+			r.forget()
 		}
 	}
 	return failures, nil
 }
 
 func (f *Follower) start(r *run) {
-	f.forget(r)
+	r.forget()
 	for _, c := range f.initial {
 		r.states = appendCandidate(r.states, c.state, names{})
 	}
 }
 
-func (f *Follower) forget(r *run) {
+func (r *run) forget() {
 	if r.hold != nil {
-		f.release(r)
+		r.release()
 	}
 	r.states, r.credit = r.states[:0], 0
 }
@@ -168,7 +171,11 @@ func (f *Follower) step(r *run) (*Failure, error) {
 		return &Failure{Kind: Lost}, nil
 	}
 	f.clearOutcomes()
-	if matched, err := f.stepInPlace(r); matched || err != nil {
+	f.calls++
+	label := f.signature.Actions[f.action].Label
+	if matched, err := f.stepInPlace(r); errors.Is(err, errUnrepeatable) {
+		return &Failure{Kind: Undecided, Subject: label, Message: err.Error()}, nil
+	} else if matched || err != nil {
 		return nil, err
 	}
 	for i := range from {
@@ -179,7 +186,6 @@ func (f *Follower) step(r *run) (*Failure, error) {
 			}
 		}
 	}
-	label := f.signature.Actions[f.action].Label
 	if len(f.next) > maxStates {
 		f.undecided = fmt.Sprintf("its run may be in more than %d states", maxStates)
 	}

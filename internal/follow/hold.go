@@ -1,17 +1,21 @@
 package follow
 
-import "github.com/specloom/specloom/internal/machine"
+import (
+	"errors"
+	"slices"
+
+	"github.com/specloom/specloom/internal/machine"
+)
 
 const (
 	// largeState is the size in bytes from which a state is held unpacked, which takes many times the memory.
 	largeState = 64
-	// Once the holds cost heldBudget, a state is held only if it is large beside them: one part in smallestShare.
-	// Each costs the bytes of its checkpoint, and holdCost.
-	heldBudget, smallestShare, holdCost = 16 << 20, 256, 512
 	// trialCalls is how many calls in a large state earn a hold. So a short run has none, and nor, mostly, has one that keeps losing it.
 	trialCalls = 8
 	// bytesPerCall spaces checkpoints by their size, so that each call pays for packing only this many bytes.
 	bytesPerCall = 4
+	// fewestCalls lie between two checkpoints, however small.
+	fewestCalls = 128
 )
 
 // A hold keeps the one state of a run unpacked, so that a call need not pay for its size.
@@ -20,6 +24,8 @@ const (
 // again from the checkpoint and the calls since, and the call is followed like that of any run.
 type hold struct {
 	machine.Held
+	owner      int // the number of a run
+	used       int // when, by the count of calls; 0 if it has no owner
 	checkpoint []byte
 	actions    []int
 	args       []machine.Scalar
@@ -27,7 +33,7 @@ type hold struct {
 
 // stepInPlace reports whether the call is matched by a held state. If not, the run's states are packed.
 func (f *Follower) stepInPlace(r *run) (matched bool, err error) {
-	if r.hold == nil && (len(r.states) != 1 || !f.isWorthHolding(r.states[0].state)) {
+	if r.hold == nil && (len(r.states) != 1 || len(r.states[0].state) < largeState) {
 		return false, nil
 	}
 	if r.credit = min(r.credit+1, 4*trialCalls); r.hold == nil && r.credit < trialCalls {
@@ -35,14 +41,14 @@ func (f *Follower) stepInPlace(r *run) (matched bool, err error) {
 	}
 	if !f.stepper.CanTake(f.action) {
 		if r.hold != nil {
-			f.setCheckpoint(r.hold, r.hold.Pack())
-			f.release(r)
+			r.pack()
 		}
 		return false, nil
 	}
-	if r.hold == nil {
-		f.hold(r)
+	if r.hold == nil && !f.hold(r) {
+		return false, nil
 	}
+	r.hold.used = f.calls
 	change, fault := machine.Spoiled, error(nil)
 	if f.from = &r.states[0]; f.bindArguments() {
 		change, fault = r.hold.Take(f.action, f.values, f.visit)
@@ -56,33 +62,46 @@ func (f *Follower) stepInPlace(r *run) (matched bool, err error) {
 	if f.clearOutcomes(); fault != nil { // it may be one that shows only now and then
 		f.undecided = fault.Error()
 	}
-	defer f.release(r)
-	return false, f.rewind(r.hold)
-}
-
-func (f *Follower) isWorthHolding(state []byte) bool {
-	return len(state) >= largeState && (f.heldCost < heldBudget || len(state) >= f.heldCost/smallestShare)
-}
-
-func (f *Follower) hold(r *run) {
-	if len(f.idle) == 0 {
-		f.idle = append(f.idle, &hold{Held: f.stepper.NewHeld()})
+	if !f.rewind(r.hold) {
+		err = errUnrepeatable
 	}
-	r.hold, f.idle, r.credit = f.idle[len(f.idle)-1], f.idle[:len(f.idle)-1], r.credit-trialCalls
-	r.hold.Load(r.states[0].state)
-	f.setCheckpoint(r.hold, r.states[0].state)
-	r.states[0].state, f.heldCost = nil, f.heldCost+holdCost
+	r.release()
+	return false, err
+}
+
+// hold spends a run's credit on a hold, and reports whether it got one. There are few, so it
+// takes one from another run only if that has made no call since this one last asked.
+func (f *Follower) hold(r *run) bool {
+	if len(f.holds) < f.stepper.MaxHeld() && !slices.ContainsFunc(f.holds, func(h *hold) bool { return h.used == 0 }) {
+		f.holds = append(f.holds, &hold{Held: f.stepper.NewHeld()})
+	}
+	h, asked := slices.MinFunc(f.holds, func(a, b *hold) int { return a.used - b.used }), r.asked
+	if r.asked, r.credit = f.calls, r.credit-trialCalls; h.used > asked {
+		return false
+	}
+	if h.used > 0 {
+		f.runs[h.owner].pack()
+	}
+	h.Load(r.states[0].state)
+	h.setCheckpoint(r.states[0].state)
+	r.hold, h.owner, r.states[0].state = h, r.number, nil
+	return true
+}
+
+// pack ends a run's hold, and leaves it in the state that it has reached.
+func (r *run) pack() {
+	r.hold.setCheckpoint(r.hold.Pack())
+	r.release()
 }
 
 // release leaves the run in the state of its checkpoint.
-func (f *Follower) release(r *run) {
+func (r *run) release() {
 	r.states[0].state = r.hold.checkpoint
-	f.setCheckpoint(r.hold, nil)
-	f.idle, r.hold, f.heldCost = append(f.idle, r.hold), nil, f.heldCost-holdCost
+	r.hold.setCheckpoint(nil)
+	r.hold.used, r.hold = 0, nil
 }
 
-func (f *Follower) setCheckpoint(h *hold, state []byte) {
-	f.heldCost += len(state) - len(h.checkpoint)
+func (h *hold) setCheckpoint(state []byte) {
 	h.checkpoint, h.actions, h.args = state, h.actions[:0], h.args[:0]
 }
 
@@ -94,15 +113,17 @@ func (f *Follower) record(h *hold, change machine.Change) {
 	for _, value := range f.values {
 		h.args = append(h.args, value[0])
 	}
-	if len(h.actions) > (len(h.checkpoint)+holdCost)/bytesPerCall {
-		f.setCheckpoint(h, h.Pack())
+	if len(h.actions) > fewestCalls+len(h.checkpoint)/bytesPerCall {
+		h.setCheckpoint(h.Pack())
 	}
 }
 
-// rewind makes the checkpoint the state after the last call that was recorded.
-func (f *Follower) rewind(h *hold) error {
+var errUnrepeatable = errors.New("the model is not deterministic: an earlier call ended otherwise when its run was followed again")
+
+// rewind makes the checkpoint the state after the last call that was recorded. It fails if a call ends otherwise than it did.
+func (f *Follower) rewind(h *hold) bool {
 	if len(h.actions) == 0 {
-		return nil
+		return true
 	}
 	h.Load(h.checkpoint)
 	args := h.args
@@ -112,12 +133,9 @@ func (f *Follower) rewind(h *hold) error {
 			f.values, args = append(f.values, args[:1]), args[1:]
 		}
 		if change, _ := h.Take(action, f.values, func(*machine.Outcome) {}); change != machine.Advanced {
-			return &machine.Fault{
-				Message: "the model is not deterministic: a call of " + f.signature.Actions[action].Label + " ended otherwise when its run was followed again",
-				Hint:    "a rule must not use anything that changes outside the model, such as a package variable, the clock or random numbers",
-			}
+			return false
 		}
 	}
-	f.setCheckpoint(h, h.Pack())
-	return nil
+	h.setCheckpoint(h.Pack())
+	return true
 }

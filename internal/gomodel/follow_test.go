@@ -26,6 +26,9 @@ func (m *M) Show() { m.Require(false, "shown") }
 //specloom:invariant
 func (m *M) Good() bool { return m.a != 2 && len(m.counts) < 3 }
 
+type Plan struct { used int }
+var plans = make([]Plan, 3)
+func find(among []Plan, n int) *Plan { return &among[n+1] }
 type Lists struct { list []int; byKey [2]map[int]int }
 var fixedList, fixedMap = []int{1, 2, 3}, map[int]int{1: 1}
 func fixed() ([]int, map[int]int) { return fixedList, fixedMap }
@@ -53,6 +56,7 @@ var heldVariants = []struct {
 	{"interior", "row [2]int; at *int", []string{
 		"m.note(append(m.xs, 1), append(m.xs, 2))", "m.xs = m.row[:n+1]", "if m.at = &m.a; len(m.xs) > 0 { m.at = &m.xs[0] }", "m.at = new(n)", "if m.at != nil { *m.at++ }",
 	}},
+	{"global", "plan *Plan", []string{"m.plan = find(plans, n)", "if m.plan != nil { m.plan.used++; m.note(m.plan.used) }"}},
 	{"self", "self *M", []string{"if m.self = m; n == 1 { other := *m; m.self = &other }"}},
 }
 

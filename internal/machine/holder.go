@@ -6,6 +6,8 @@ type Holder interface {
 	Stepper
 	// CanTake reports whether a held state may be asked to take an action.
 	CanTake(action int) bool
+	// MaxHeld returns how many held states there is room for.
+	MaxHeld() int
 	// NewHeld returns a place for one state.
 	NewHeld() Held
 }

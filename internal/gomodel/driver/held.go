@@ -26,10 +26,17 @@ type held struct {
 // CanTake implements [machine.Holder].
 func (s *Stepper) CanTake(action int) bool {
 	r := s.rules[action]
-	// A call that writes cannot be repeated in place to see that it is deterministic.
-	needsRecheck := r.Writes != 0 && (r.MapOrder != "" || r.runs == 0)
+	// A call that writes cannot be repeated in place to see that it is deterministic. So ever fewer are, packed.
+	next := r.runs + 1
+	needsRecheck := r.Writes != 0 && (r.MapOrder != "" || next&(next-1) == 0 && repeats(&r.Method, next) > 0)
 	return !needsRecheck && !r.ReturnsObjects && !s.options.Objects &&
 		!slices.ContainsFunc(s.binding.Conditions, func(c Condition) bool { return c.Restore != nil })
+}
+
+// MaxHeld implements [machine.Holder]. Each has its own rules, and its own arrays however empty.
+func (s *Stepper) MaxHeld() int {
+	const most, room = 32, 32 << 20
+	return min(most, 1+room/int(1+reflect.TypeOf(s.binding.Model).Elem().Size()))
 }
 
 // NewHeld implements [machine.Holder].
@@ -67,10 +74,8 @@ func (h *held) Take(action int, values [][]machine.Scalar, visit machine.Visitor
 	s.Reader.Begin(nil)
 	h.change, s.visit, s.err, s.paths = machine.Untouched, visit, nil, 0
 	s.runAll(h.rules[action:action+1], values)
-	if r.Writes == 0 {
-		if n := s.rules[action].count(true); isSampled(n) {
-			s.recheck(r, values, repeats(&r.Method, n))
-		}
+	if n := s.rules[action].count(true); r.Writes == 0 && isSampled(n) {
+		s.recheck(r, values, repeats(&r.Method, n))
 	}
 	if s.err != nil || h.change == machine.Advanced && !h.settle(r.Writes) {
 		return machine.Spoiled, s.err

@@ -58,10 +58,21 @@ func (g *generator) listContainers(list *[]string, x string, t types.Type) (comp
 func (g *generator) survivesDecoding(t types.Type) bool {
 	return !slices.ContainsFunc(shape.Reach(t), func(reached types.Type) bool {
 		if pointer, ok := reached.Underlying().(*types.Pointer); ok {
-			// Another package may hand out its own objects, of which decoding makes copies.
-			named, isNamed := types.Unalias(pointer.Elem()).(*types.Named)
-			return g.State.Interior || shape.Same(pointer.Elem(), g.State.Root) || isNamed && named.Obj().Pkg() != g.Package.Types
+			return g.State.Interior || shape.Same(pointer.Elem(), g.State.Root) || g.mayOutliveRun(pointer.Elem())
 		}
 		return shape.Is[*types.Map](reached) || shape.Is[*types.Slice](reached)
+	})
+}
+
+// mayOutliveRun reports whether an object of type t may belong to a package variable, here or in another package.
+// Decoding makes a copy of it, so that one run cannot change it for another.
+func (g *generator) mayOutliveRun(t types.Type) bool {
+	scope := g.Package.Types.Scope()
+	if named, isNamed := types.Unalias(t).(*types.Named); !isNamed || named.Obj().Pkg() != g.Package.Types {
+		return true
+	}
+	return slices.ContainsFunc(scope.Names(), func(name string) bool {
+		variable, isVariable := scope.Lookup(name).(*types.Var)
+		return isVariable && shape.Index(shape.Reach(variable.Type()), t) >= 0
 	})
 }
