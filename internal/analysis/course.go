@@ -46,8 +46,9 @@ type lapStep struct {
 // accelerate looks for runs that need both long loops and exact values.
 func (s *scout) accelerate() {
 	c := newCourse(s.reach)
-	if !slices.ContainsFunc(c.strides, func(of []*smt.Term) bool { return len(of) > 0 }) {
-		return
+	counts := slices.ContainsFunc(c.strides, func(of []*smt.Term) bool { return len(of) > 0 })
+	if !counts || slices.ContainsFunc(c.gauges, func(gauge *smt.Term) bool { return gauge.Sort().IsMap() }) {
+		return // with a map, Z3 mostly spends its budget in vain
 	}
 	initial := slices.DeleteFunc(slices.Clone(s.queue), func(n *node) bool { return n.parent != nil })
 	c.setOut(append(initial, s.longRunEnds()...))

@@ -9,27 +9,51 @@ import (
 // IsNumber reports whether a term is an integer or a real, and not an enum.
 func (t *Term) IsNumber() bool { return (t.sort == IntSort || t.sort == RealSort) && t.EnumSize() == 0 }
 
-// Strides returns constants that a new value may add to an old one: that which it names, or else one and minus one.
-func Strides(old, value *Term) []*Term {
-	dependent := false
-	Walk(func(t *Term) { dependent = dependent || t.id == old.id }, value)
-	switch {
-	case !old.IsNumber() || value.id == old.id || !dependent:
+// Strides returns constants that a new value may add to an old one: those that it names, and else one and minus one.
+func Strides(old, value *Term) (strides []*Term) {
+	if !old.IsNumber() {
 		return nil
-	case value.isOffsetOf(old):
-		return value.args[1:]
-	case value.op == OpIte:
-		return slices.Concat(Strides(old, value.args[1]), Strides(old, value.args[2]))
 	}
-	return []*Term{constant(old.sort, num.Int(1)), constant(old.sort, num.Int(-1))}
+	dependent := map[ID]bool{old.id: true}
+	Walk(func(t *Term) {
+		if slices.ContainsFunc(t.args, func(arg *Term) bool { return dependent[arg.id] }) {
+			dependent[t.id] = true
+		}
+	}, value)
+	for queue := []*Term{value}; len(queue) > 0; queue = queue[1:] {
+		t := queue[0]
+		switch {
+		case !dependent[t.id] || t.id == old.id:
+		case t.isOffsetOf(old):
+			strides = append(strides, t.args[1])
+		case t.op == OpIte:
+			queue = append(queue, t.args[1:]...)
+		default:
+			strides = append(strides, constant(old.sort, num.Int(1)), constant(old.sort, num.Int(-1)))
+		}
+		delete(dependent, t.id) // branches are shared
+	}
+	return strides
 }
 
-// Gauges returns the measures that some formulas take of the variables, and the variables, but for recursive data that is measured.
+// Gauges returns the measures that some formulas take of the variables, and the variables.
+// It leaves out recursive data that is measured, and data and maps that the formulas do not read.
 func Gauges(variables, formulas []*Term) []*Term {
 	measures := Measures(variables, formulas...)
+	measured, read := variablesIn(measures), variablesIn(formulas)
 	return append(slices.DeleteFunc(slices.Clone(variables), func(variable *Term) bool {
-		return variable.sort.isRecursive() && slices.ContainsFunc(measures, func(m *Term) bool { return has(m.Vars(), variable) })
+		return variable.sort.isRecursive() && measured[variable.id] || variable.compound && !read[variable.id]
 	}), measures...)
+}
+
+func variablesIn(terms []*Term) map[ID]bool {
+	found := map[ID]bool{}
+	Walk(func(t *Term) {
+		if t.IsVar() {
+			found[t.id] = true
+		}
+	}, terms...)
+	return found
 }
 
 // Measures returns the calls in some terms that give a number, and have no variables but these.
