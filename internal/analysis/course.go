@@ -148,12 +148,34 @@ func (c *course) addStep(l *lap, states ...[]*smt.Term) (after [][]*smt.Term) {
 	return after
 }
 
+// withFewTurns looks for a model, and then for one with half as many turns, since Z3 often takes all that it may.
+func (c *course) withFewTurns(formula *smt.Term) smt.Result {
+	const few = 64
+	turns := smt.IntSort.Zero()
+	for _, l := range c.laps {
+		turns = smt.Add(turns, l.more)
+	}
+	result := c.Solver.Check(formula)
+	for result.Status == smt.Sat {
+		taken, _ := result.Model.Eval(turns).Num().Int64()
+		if taken <= few {
+			break
+		}
+		fewer := c.Solver.Check(formula, smt.Le(turns, smt.Int(num.Int(taken/2))))
+		if fewer.Status != smt.Sat {
+			break
+		}
+		result = fewer
+	}
+	return result
+}
+
 // findRun reports whether it found a run to an open target, and tells found of its end.
 func (c *course) findRun(found func(*node)) bool {
 	action, open := system.Copy(c.System.ActionVars, "last"), c.open
 	whole := smt.And(smt.And(c.formulas...), c.System.At(c.end, action).Apply(c.anyOpen()))
 	unknown := smt.CallsUnknown(whole)
-	result := c.Solver.Check(unknown.Apply(whole))
+	result := c.withFewTurns(unknown.Apply(whole))
 	if result.Status != smt.Sat {
 		return false
 	}
