@@ -25,10 +25,11 @@ import (
 //	(* refuted *)             a verify that is false, or an instance that has no witness
 //	(* endless *)             a function that is not shown to terminate
 func TestLanguage(t *testing.T) {
-	solver := newSolver(t)
 	for path, text := range testdata(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			lines := 0
+			// Z3's time on a hard question depends on what it was asked before, and the files come in any order.
+			solver, lines := newSolver(t), 0
+			solver.Budget.Time = smt.Deep.Time
 			for program := range strings.SplitSeq(text, "\n---\n") {
 				checkProgram(t, solver, diag.NewSource(path, strings.Repeat("\n", lines)+program))
 				lines += strings.Count(program, "\n") + 2
