@@ -18,6 +18,7 @@ func (s *scout) aim() {
 	for _, t := range s.openTargets() {
 		if t.scenario != nil && s.awaited(t) {
 			s.apart().aimAt(t.scenario, s.starts(s.leads(t)), aimPatience)
+			s.share(t)
 		}
 	}
 }

@@ -27,7 +27,8 @@ func (a *Analysis) KnowsAllConflicts() bool { return a.paired && a.OpenPairs == 
 // checkPair compares two scenarios, of which x is the first by name.
 func (a *Analysis) checkPair(x, y *system.Scenario) {
 	both := slices.Concat(x.Literals, y.Literals)
-	_, result := a.findWhere(smt.And(x.Guard, y.Guard), both)
+	overlap := smt.And(x.Guard, y.Guard)
+	shared, result := a.findWhere(overlap, both)
 	if result.Status == smt.Unknown {
 		a.OpenPairs++
 		a.leaveOpen(result.Reason, "whether `%s` and `%s` overlap", x.Name, y.Name)
@@ -42,10 +43,8 @@ func (a *Analysis) checkPair(x, y *system.Scenario) {
 		c.Kind, x, y = Consumed, y, x
 	}
 	c.A, c.B = x.Name, y.Name
-	c.probe = &probe{name: "conflict " + c.A + " " + c.B, literals: both, formula: smt.And(x.Guard, y.Guard), pair: [2]*system.Scenario{x, y}}
-	c.probe.example = result.Model
-	c.Contradictory = a.contradiction(c.probe)
-	a.showConflict(&c, a.System.Decode(c.probe.example))
+	c.probe = &probe{name: "conflict " + c.A + " " + c.B, literals: both, formula: overlap, example: result.Model, pair: [2]*system.Scenario{x, y}}
+	c.Contradictory = a.contradiction(c.probe, shared)
 	a.Conflicts = append(a.Conflicts, c)
 }
 
@@ -76,7 +75,7 @@ func (a *Analysis) implies(x, y *system.Scenario) bool {
 		if slices.Contains(x.Literals, l) {
 			continue
 		}
-		switch result := a.Solver.Check(x.Guard, l.Not().Formula()); result.Status {
+		switch result := a.Solver.Decide(x.Guard, l.Not().Formula()); result.Status {
 		case smt.Sat:
 			return false
 		case smt.Unknown:
@@ -91,7 +90,7 @@ func (a *Analysis) implies(x, y *system.Scenario) bool {
 }
 
 // contradiction says whether a pair disagrees on a shared input. If so, it narrows the probe to such inputs.
-func (a *Analysis) contradiction(p *probe) Truth {
+func (a *Analysis) contradiction(p *probe, example system.Input) Truth {
 	x, y := p.pair[0], p.pair[1]
 	switch {
 	case x.May && y.May, x.Unspecified, y.Unspecified:
@@ -112,7 +111,7 @@ func (a *Analysis) contradiction(p *probe) Truth {
 	}
 	formula := smt.And(p.formula, smt.Not(a.System.SameOutcome(x, y)))
 	result := smt.Result{Status: smt.Sat, Model: p.example}
-	if differ, _ := disagree(a.System.Decode(p.example)); !differ {
+	if differ, _ := disagree(example); !differ {
 		_, result = a.find(formula, disagree)
 	}
 	switch result.Status {

@@ -29,6 +29,7 @@ func newEdges(scenarios int) edges {
 // A part is a formula that shares no variable with the rest of its guard, or such a formula after an effect.
 type part struct {
 	formula *smt.Term
+	bounds  smt.Bounds
 	number  int
 	reads   uint64 // a bit for each variable. Two may share one, which only makes a question larger.
 
@@ -50,11 +51,13 @@ func (g *Graph) Edge(from, to *system.Scenario) Truth {
 	}
 	g.pending = g.pending[:0]
 	for _, p := range target.onState {
-		moved := g.moved(p, source.effect)
-		if source.bounds.Excludes(moved.formula.Bounds()) {
+		switch moved := g.moved(p, source.effect); {
+		case moved.formula.IsTrue():
+		case source.bounds.Excludes(moved.bounds):
 			return No
+		default:
+			g.pending = append(g.pending, moved)
 		}
-		g.pending = append(g.pending, moved)
 	}
 	edge, asked := Yes, len(g.pending)
 	g.pending = append(g.pending, source.guard...)
@@ -149,7 +152,7 @@ func (e *edges) partOf(formula *smt.Term) *part {
 	if known := e.parts[formula.ID()]; known != nil {
 		return known
 	}
-	p := &part{formula: formula, number: len(e.parts), sampled: e.samples.Of(formula)}
+	p := &part{formula: formula, bounds: formula.Bounds(), number: len(e.parts), sampled: e.samples.Of(formula)}
 	for _, variable := range formula.Vars() {
 		if _, known := e.bits[variable.ID()]; !known {
 			e.bits[variable.ID()] = len(e.bits) % 64

@@ -18,7 +18,15 @@ func (s *scout) followLeads() {
 			s.stepsInto(t.formula, func(n *node) bool {
 				return !t.open() || t.scenario != nil && s.insist(n, t.scenario, map[int]int{}) != nil
 			})
+			s.share(t)
 		}
+	}
+}
+
+// share tries the open scenarios where one has just been made to fire. What was hard for one is often hard for several.
+func (s *scout) share(t *target) {
+	if t.run != nil && t.run.parent != nil {
+		s.tryFrom([]*node{t.run.parent})
 	}
 }
 
@@ -59,7 +67,10 @@ func (s *scout) stepsInto(formula *smt.Term, enough func(*node) bool) {
 			if tries++; tries > triesPerPart {
 				return
 			}
-			at := s.at(run.parent)
+			if s.footholds[run.parent] == nil {
+				s.footholds[run.parent] = s.at(run.parent)
+			}
+			at := s.footholds[run.parent]
 			found := smt.Presolve(smt.And(at.Apply(after), at.Apply(sc.Guard)))
 			if next := s.fireOn(found, run.parent, sc); next != nil && enough(next) {
 				return

@@ -70,7 +70,9 @@ func (r *reach) reportProbes(provable bool) {
 	}
 	for i := range r.Conflicts {
 		c := &r.Conflicts[i]
-		c.Reached = reached(c.probe, func(in system.Input) { r.showConflict(c, in) })
+		if c.Reached = reached(c.probe, func(in system.Input) { r.showConflict(c, in) }); c.Reach != Reachable {
+			r.showConflict(c, r.System.Decode(c.probe.example))
+		}
 	}
 	for i := range r.Complement.Regions {
 		region := &r.Complement.Regions[i]

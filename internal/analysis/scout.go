@@ -35,9 +35,10 @@ type scout struct {
 	queue      []*node
 	expanded   int
 	samples    []*node
-	states     map[string]bool // of the samples
-	situations map[string]bool // the sets of scenarios that states allowed
-	pursued    map[*node]bool  // the ends of long runs, once the search has gone on from them
+	states     map[string]bool             // of the samples
+	situations map[string]bool             // the sets of scenarios that states allowed
+	pursued    map[*node]bool              // the ends of long runs, once the search has gone on from them
+	footholds  map[*node]*smt.Substitution // of the states that leads start from, as many targets try each
 	key        []byte
 	sizeLimit  int
 
@@ -65,6 +66,7 @@ func newScout(r *reach) *scout {
 		table:  sys.NewTable(subjects, onlyOnState),
 		states: map[string]bool{}, situations: map[string]bool{},
 		fired: bitset.New(size), unfired: len(subjects), refusals: map[int]int{}, pursued: map[*node]bool{},
+		footholds: map[*node]*smt.Substitution{},
 	}
 }
 

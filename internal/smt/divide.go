@@ -52,6 +52,9 @@ func divisions(formulas []*Term) (all []division) {
 		}
 	}
 	for _, s := range spreads {
+		if 3*len(s.starts) < 2*len(formulas) {
+			continue // the others are on both sides of any cut, and alone leave too many pairs
+		}
 		if place, pairs := s.bestPlace(len(formulas)); pairs < len(formulas)*len(formulas)*7/8 {
 			all = append(all, division{s, place, pairs})
 		}

@@ -132,7 +132,7 @@ func (r ranges) complement() ranges {
 
 // merge returns the numbers that lie in at least quorum of the two sets.
 func (r ranges) merge(other ranges, quorum int) ranges {
-	var merged ranges
+	merged := make(ranges, 0, 8) // on the stack
 	for i, j := 0, 0; i < len(r) || j < len(other); {
 		var here cut
 		if j == len(other) || i < len(r) && r[i].compare(other[j]) <= 0 {
@@ -150,7 +150,7 @@ func (r ranges) merge(other ranges, quorum int) ranges {
 			merged = append(merged, here)
 		}
 	}
-	return merged
+	return append(ranges(nil), merged...)
 }
 
 func (r ranges) overlaps(other ranges) bool {

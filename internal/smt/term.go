@@ -17,6 +17,7 @@ package smt
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -73,7 +74,12 @@ const (
 // An ID names a term by its structure. It is the same in every process.
 type ID [16]byte
 
-func (id ID) compare(other ID) int { return bytes.Compare(id[:], other[:]) }
+func (id ID) compare(other ID) int {
+	if a, b := binary.BigEndian.Uint64(id[:]), binary.BigEndian.Uint64(other[:]); a != b {
+		return cmp.Compare(a, b)
+	}
+	return bytes.Compare(id[8:], other[8:])
+}
 
 // A Term is a formula or an expression. Compare terms by [Term.ID], not by address.
 type Term struct {

@@ -122,17 +122,18 @@ type ReachOverview struct {
 
 // ReachOverviewOf works out the scenario graph, and sums up the report.
 func ReachOverviewOf(r *report.Report) (*ReachOverview, error) {
-	g, err := GraphOf(r)
+	g, err := NodesOf(r)
 	if err != nil {
 		return nil, err
 	}
-	overview := &ReachOverview{Nodes: len(g.Nodes), Edges: len(g.Edges), Reachability: ReachabilityOf(r), Properties: PropertiesOf(r)}
+	overview := &ReachOverview{Nodes: len(g.Nodes), Reachability: ReachabilityOf(r), Properties: PropertiesOf(r)}
 	for _, node := range g.Nodes {
 		if node.Initial == analysis.Yes {
 			overview.Initials = append(overview.Initials, node.Name)
 		}
 	}
-	return overview, nil
+	eachEdge(r, func(ScenarioEdge) { overview.Edges++ })
+	return overview, r.Analysis.Solver.Err()
 }
 
 // A RunTo says whether a run fires a scenario, or breaks an invariant, and gives one.

@@ -37,19 +37,22 @@ func GraphOf(r *report.Report) (*ScenarioGraph, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, from := range r.Analysis.Steps {
-		for _, to := range r.Analysis.Graph().Candidates(from) {
-			view.Edges = appendEdge(view.Edges, r, from, to)
-		}
-	}
+	eachEdge(r, func(e ScenarioEdge) { view.Edges = append(view.Edges, e) })
 	return view, r.Analysis.Solver.Err()
 }
 
-func appendEdge(edges []ScenarioEdge, r *report.Report, from, to *system.Scenario) []ScenarioEdge {
-	if edge := r.Analysis.Graph().Edge(from, to); edge != analysis.No {
-		return append(edges, ScenarioEdge{from.Name, to.Name, edge == analysis.Undecided})
+func eachEdge(r *report.Report, visit func(ScenarioEdge)) {
+	for _, from := range r.Analysis.Steps {
+		for _, to := range r.Analysis.Graph().Candidates(from) {
+			visitEdge(r, from, to, visit)
+		}
 	}
-	return edges
+}
+
+func visitEdge(r *report.Report, from, to *system.Scenario, visit func(ScenarioEdge)) {
+	if edge := r.Analysis.Graph().Edge(from, to); edge != analysis.No {
+		visit(ScenarioEdge{from.Name, to.Name, edge == analysis.Undecided})
+	}
 }
 
 // A Selection is the valid scenarios that answer a question about the graph.
@@ -147,9 +150,10 @@ func Neighbours(r *report.Report, name string) (edges []ScenarioEdge, err error)
 	if err != nil {
 		return nil, err
 	}
+	add := func(e ScenarioEdge) { edges = append(edges, e) }
 	for _, other := range r.Analysis.Steps {
-		if edges = appendEdge(edges, r, centre, other); other != centre {
-			edges = appendEdge(edges, r, other, centre)
+		if visitEdge(r, centre, other, add); other != centre {
+			visitEdge(r, other, centre, add)
 		}
 	}
 	return edges, r.Analysis.Solver.Err()
