@@ -79,10 +79,10 @@ const maxGuessedBounds = 64
 // and that a number never gets as far as such a target needs, though the samples stop well short of that.
 func (r *reach) guessBounds(samples []*node) (lemmas []*smt.Term) {
 	var measures []*smt.Term
+	numbers := slices.DeleteFunc(slices.Clone(r.System.StateVars), func(leaf *smt.Term) bool { return !leaf.IsNumber() })
 	for _, t := range r.openTargets() {
 		own := smt.Measures(r.System.StateVars, t.formula)
-		numbers := slices.DeleteFunc(slices.Clone(r.System.StateVars), func(leaf *smt.Term) bool { return !leaf.IsNumber() })
-		for _, limit := range smt.Limits(t.formula, append(numbers, own...)) {
+		for _, limit := range smt.Limits(t.formula, slices.Concat(numbers, own)) {
 			lemmas = append(lemmas, smt.Not(limit))
 		}
 		if measures = append(measures, own...); len(lemmas)+len(measures) > maxGuessedBounds {

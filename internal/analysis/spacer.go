@@ -13,7 +13,7 @@ func (r *reach) proveBySpacer() {
 	sys, gauges := r.System, r.gauges()
 	next := sys.At(system.Copy(sys.StateVars, "next"), nil).All(gauges)
 	loop := smt.Loop{State: gauges, Next: next, Initial: r.initialGauges(gauges)}
-	step := r.step(sys.At(nil, nil), next, func(effect []*smt.Term) []*smt.Term { return sys.At(effect, nil).All(gauges) })
+	step := r.step(sys.At(nil, nil), gauges, next)
 	// The budget stays fixed: the stage ends after a few questions that Spacer could not decide.
 	patience := 3
 	for _, t := range r.openTargets() {
@@ -42,12 +42,12 @@ func (r *reach) initialGauges(gauges []*smt.Term) *smt.Term {
 	return smt.Or(cases...)
 }
 
-// step returns the formula that some scenario leads from an input to a state of which view shows next.
-func (r *reach) step(input *smt.Substitution, next []*smt.Term, view func(state []*smt.Term) []*smt.Term) *smt.Term {
+// step returns the formula that some scenario leads from an input to a state in which the gauges read next.
+func (r *reach) step(input *smt.Substitution, gauges, next []*smt.Term) *smt.Term {
 	moves := r.Graph().moves()
 	ways := make([]*smt.Term, len(moves))
 	for i, m := range moves {
-		ways[i] = smt.And(input.Apply(m.guard()), equalLeaves(next, input.All(view(m.effect))))
+		ways[i] = smt.And(input.Apply(m.guard()), equalLeaves(next, input.All(r.System.At(m.effect, nil).All(gauges))))
 	}
 	return smt.Or(ways...)
 }

@@ -78,7 +78,7 @@ func (u *unrolling) extend(depth int) {
 		f := frame{state: system.Copy(sys.StateVars, strconv.Itoa(i)), action: system.Copy(sys.ActionVars, strconv.Itoa(i))}
 		f.at = sys.At(f.state, f.action)
 		if i > 0 {
-			f.step = u.step(u.frames[i-1].at, f.state, slices.Clone)
+			f.step = u.step(u.frames[i-1].at, u.System.StateVars, f.state)
 		}
 		u.frames = append(u.frames, f)
 	}

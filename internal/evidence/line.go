@@ -39,23 +39,39 @@ type LineReader struct {
 	Place
 	members []member
 	offsets []rawjson.Member
+	suited  Kind // that those keys were found to suit. Most lines have the keys of the one before.
 }
 
 // scan finds the members of the line's object. After a fault it has those that came before.
 func (r *LineReader) scan(place Place) *diag.Diagnostic {
-	r.Place, r.members = place, r.members[:0]
-	if !strings.HasPrefix(r.text, "{") && !strings.HasPrefix(strings.TrimLeft(r.text, blanks), "{") {
+	if r.Place = place; !strings.HasPrefix(r.text, "{") && !strings.HasPrefix(strings.TrimLeft(r.text, blanks), "{") {
+		r.members, r.suited = r.members[:0], ""
 		return r.Errorf("this line is not a JSON object").Hintf(lineExample)
 	}
 	var whole bool
-	r.offsets, whole = rawjson.Members(r.offsets[:0], r.text)
-	for _, m := range r.offsets {
-		r.members = append(r.members, member{rawjson.Unquote(r.text[m.KeyStart:m.KeyEnd]), m})
+	if r.offsets, whole = rawjson.Members(r.offsets[:0], r.text); !r.reuseKeys() {
+		r.members, r.suited = r.members[:0], ""
+		for _, m := range r.offsets {
+			r.members = append(r.members, member{rawjson.Unquote(r.text[m.KeyStart:m.KeyEnd]), m})
+		}
 	}
 	if whole {
 		return nil
 	}
 	return r.Malformed()
+}
+
+// reuseKeys moves the members of the last line to this one, and reports whether it spells the same suitable keys.
+func (r *LineReader) reuseKeys() bool {
+	if r.suited == "" || len(r.members) != len(r.offsets) {
+		return false
+	}
+	for i, m := range r.offsets {
+		if r.members[i].Member = m; r.members[i].key != r.text[m.KeyStart+1:m.KeyEnd-1] {
+			return false
+		}
+	}
+	return true
 }
 
 // Malformed says why the line is not one JSON object.
@@ -73,9 +89,9 @@ func (p Place) Malformed() *diag.Diagnostic {
 
 // find returns the first member with the key.
 func (r *LineReader) find(key string) (member, bool) {
-	for _, m := range r.members {
-		if m.key == key {
-			return m, true
+	for i := range r.members {
+		if r.members[i].key == key {
+			return r.members[i], true
 		}
 	}
 	return member{}, false
@@ -94,8 +110,8 @@ func (r *LineReader) Read(place Place, a *Artifact) *diag.Diagnostic {
 	fault := r.scan(place)
 	*a = Artifact{Kind: Kind(r.textOf("kind")), Content: noContent, Place: place}
 	var content Content
-	for _, m := range r.members {
-		if d := r.set(m, a, &content); fault == nil {
+	for i := range r.members {
+		if d := r.set(&r.members[i], a, &content); fault == nil {
 			fault = d
 		}
 	}
@@ -115,7 +131,7 @@ func (r *LineReader) Read(place Place, a *Artifact) *diag.Diagnostic {
 	return fault
 }
 
-func (r *LineReader) set(m member, a *Artifact, content *Content) *diag.Diagnostic {
+func (r *LineReader) set(m *member, a *Artifact, content *Content) *diag.Diagnostic {
 	value := r.text[m.Start:m.End]
 	if value == "null" && !slices.Contains([]string{"given", "when", "then", "output"}, m.key) {
 		return nil
@@ -167,7 +183,7 @@ func (r *LineReader) set(m member, a *Artifact, content *Content) *diag.Diagnost
 	return nil
 }
 
-func (r *LineReader) setFlag(m member, flag *bool) *diag.Diagnostic {
+func (r *LineReader) setFlag(m *member, flag *bool) *diag.Diagnostic {
 	value := r.text[m.Start:m.End]
 	if *flag = value == "true"; !*flag && value != "false" {
 		return r.errorAt(m.Start, m.End, "`%s` must be true or false", m.key).Hintf("write it without quotes")
@@ -176,6 +192,9 @@ func (r *LineReader) setFlag(m member, flag *bool) *diag.Diagnostic {
 }
 
 func (r *LineReader) checkKeys(kind Kind) *diag.Diagnostic {
+	if kind == r.suited && kind.IsTrace() { // the other kinds also need some values
+		return nil
+	}
 	row := slices.IndexFunc(layouts, func(l layout) bool { return l.kind == kind })
 	if row < 0 {
 		return r.unknownKind(kind)
@@ -198,6 +217,7 @@ func (r *LineReader) checkKeys(kind Kind) *diag.Diagnostic {
 			return r.Errorf("a %s needs `%s`", kind, key).Hintf("give it as a string that is not empty")
 		}
 	}
+	r.suited = kind
 	return nil
 }
 

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +49,25 @@ func TestFaultyLines(t *testing.T) {
 		}
 		if d := s.Errors[0]; !strings.HasPrefix(d.Error(), "evidence/e.jsonl:"+test.want) || !strings.Contains(d.Hint, test.hint) || d.SourceLine != test.line {
 			t.Errorf("%s:\n got %v (%s)\nwant %s (%s)", test.line, d, d.Hint, test.want, test.hint)
+		}
+	}
+}
+
+func TestALineIsReadAloneWhateverCameBefore(t *testing.T) {
+	lines := []string{
+		`{"kind":"test","name":"a"}`, `{"kind": "test", "name": "longer"}`, `{"kind":"log","name":"a"}`, `{"kind":"test","n\u0061me":"a"}`,
+		`{"kind":"test","kind":"test"}`, `{"name":"a","kind":"test"}`, `{"kind":"test","name":"a",`, `{"kind":"test"}`, `{"kind":"test","nome":"a"}`,
+		`{"kind":"doc","text":"x"}`, `{"kind":"doc","text":""}`, `{"kind":"test","text":"x"}`, `hello`, `{}`,
+	}
+	for _, before := range lines {
+		for _, line := range lines {
+			var used, fresh LineReader
+			var got, want Artifact
+			_ = used.Read(NewPlace("e", 1, before), &got)
+			fault, wantFault := used.Read(NewPlace("e", 2, line), &got), fresh.Read(NewPlace("e", 2, line), &want)
+			if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(fault, wantFault) {
+				t.Errorf("%s after %s: got %+v, %v; want %+v, %v", line, before, got, fault, want, wantFault)
+			}
 		}
 	}
 }

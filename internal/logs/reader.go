@@ -137,7 +137,11 @@ func (r *Reader) fill() error {
 		r.afterCR = bytes.HasSuffix(fresh, []byte("\r"))
 		fresh = bytes.ReplaceAll(bytes.ReplaceAll(fresh, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
-	r.pending, r.lineEnd = r.pending+string(fresh), -1
+	var joined strings.Builder // `+` would copy the fresh part twice
+	joined.Grow(len(r.pending) + len(fresh))
+	joined.WriteString(r.pending)
+	joined.Write(fresh)
+	r.pending, r.lineEnd = joined.String(), -1
 	return err
 }
 

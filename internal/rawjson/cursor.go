@@ -13,16 +13,24 @@ func NewCursor(text []byte) Cursor { return Cursor{text: text} }
 
 // PeekKind returns the kind of the next token, which must exist.
 func (c *Cursor) PeekKind() jsontext.Kind {
-	at := c.at
-	for c.text[at] <= ' ' || c.text[at] == ',' || c.text[at] == ':' {
+	text, at := c.text, c.at
+	for kinds[text[at]] == 0 {
 		at++
 	}
 	c.at = at
-	if first := c.text[at]; first != '-' && first-'0' > 9 {
-		return jsontext.Kind(first)
-	}
-	return '0'
+	return kinds[text[at]]
 }
+
+// kinds has that of the token which starts with a byte, or 0 if none does.
+var kinds = func() (table [256]jsontext.Kind) {
+	for _, first := range `"{}[]tfn` {
+		table[first] = jsontext.Kind(first)
+	}
+	for _, first := range "-0123456789" {
+		table[first] = '0'
+	}
+	return table
+}()
 
 // SkipBracket passes the bracket that comes next.
 func (c *Cursor) SkipBracket() {
@@ -30,11 +38,9 @@ func (c *Cursor) SkipBracket() {
 	c.at++
 }
 
-// SkipKey passes the next key if it is spelt as this name, which needs no escapes, and reports whether it is.
+// SkipKey passes the key that has just been peeked at, if it is spelt as this name, and reports whether it is.
+// The name must need no escapes.
 func (c *Cursor) SkipKey(name string) bool {
-	if c.PeekKind() != '"' {
-		return false
-	}
 	end := c.at + 1 + len(name)
 	if end >= len(c.text) || c.text[end] != '"' || string(c.text[c.at+1:end]) != name {
 		return false
@@ -47,11 +53,11 @@ func (c *Cursor) SkipKey(name string) bool {
 func (c *Cursor) ReadCount() (n int64, ok bool) {
 	const mostDigits = 18
 	c.PeekKind()
-	at := c.at
-	for ; at < len(c.text) && c.text[at]-'0' <= 9; at++ {
-		n = 10*n + int64(c.text[at]-'0')
+	text, at := c.text, c.at
+	for ; at < len(text) && text[at]-'0' <= 9; at++ {
+		n = 10*n + int64(text[at]-'0')
 	}
-	if at == c.at || at > c.at+mostDigits || at < len(c.text) && (c.text[at] == '.' || c.text[at]|0x20 == 'e') {
+	if at == c.at || at > c.at+mostDigits || at < len(text) && (text[at] == '.' || text[at]|0x20 == 'e') {
 		return 0, false
 	}
 	c.at = at

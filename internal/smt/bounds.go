@@ -174,7 +174,7 @@ func (b Bounds) Distance(eval func(*Term) *Term) (miss float64, wrong int) {
 		t, value := l.subject, eval(l.subject)
 		switch {
 		case l.values.has(value):
-		case (t.sort == IntSort || t.sort == RealSort) && t.EnumSize() == 0:
+		case t.IsNumber():
 			nearest := math.Inf(1)
 			for _, c := range l.values {
 				if c.infinite == 0 {

@@ -7,7 +7,7 @@ import (
 )
 
 // IsNumber reports whether a term is an integer or a real, and not an enum.
-func (t *Term) IsNumber() bool { return (t.sort == IntSort || t.sort == RealSort) && t.EnumSize() == 0 }
+func (t *Term) IsNumber() bool { return isNumber(t.sort) && t.EnumSize() == 0 }
 
 // Strides returns constants that a new value may add to an old one: those that it names, and else one and minus one.
 func Strides(old, value *Term) (strides []*Term) {

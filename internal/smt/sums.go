@@ -94,7 +94,7 @@ func (b Bounds) sums() (sums []sum) {
 		switch {
 		case t.op == OpAdd || t.op == OpMul:
 			linear = s.add(t, num.Int(1))
-		case (t.op == OpLe || t.op == OpEq) && (t.args[0].sort == IntSort || t.args[0].sort == RealSort):
+		case (t.op == OpLe || t.op == OpEq) && isNumber(t.args[0].sort):
 			s.sort = t.args[0].sort
 			whereTrue := ranges{bottom, above(num.Num{}, s.sort)}
 			if t.op == OpEq {

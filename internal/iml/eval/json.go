@@ -52,6 +52,8 @@ func (r *jsonReader) value(t *types.Type) (Value, error) {
 		}
 	}
 	switch kind, next := t.Kind(), r.PeekKind(); {
+	case kind == types.RecordKind && next == '{':
+		return r.record(t)
 	case t.IsList() && next == '[':
 		items, err := r.items(t.Element())
 		return List(items...), err
@@ -59,8 +61,6 @@ func (r *jsonReader) value(t *types.Type) (Value, error) {
 		return r.table(t)
 	case kind == types.MapKind && next == '[' && t.Element().Kind() == types.BoolKind:
 		return r.set(t)
-	case kind == types.RecordKind && next == '{':
-		return r.record(t)
 	case kind == types.TupleKind && next == '[':
 		return r.tuple(t)
 	case kind == types.StringKind && next == '{':
