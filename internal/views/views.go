@@ -3,6 +3,7 @@
 package views
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/specloom/specloom/internal/analysis"
@@ -121,26 +122,33 @@ type LinkedArtifact struct {
 
 // LinksOf returns the reported links.
 func LinksOf(r *report.Report) *Links {
-	grounds, seen := map[string][]string{}, map[[2]string]bool{}
-	ground := func(id, name string) {
-		if ends := [2]string{id, name}; !seen[ends] {
-			grounds[id], seen[ends] = append(grounds[id], name), true
-		}
-	}
-	for _, t := range r.Evidence.Traces {
-		for _, name := range t.Scenarios {
-			ground(t.ID, name)
-		}
-	}
+	byHand := map[string][]string{}
 	for _, c := range r.Evidence.Components {
 		for _, id := range c.Artifacts {
-			ground(id, c.Name)
+			byHand[id] = append(byHand[id], c.Name)
 		}
 	}
 	view := &Links{Components: r.Evidence.Components, Errors: r.EvidenceErrors, Matrix: MatrixOf(r)}
-	stale := r.Evidence.StaleIDs()
+	view.Artifacts = slices.Grow(view.Artifacts, len(r.Evidence.Set.Artifacts))
+	stale, traces := r.Evidence.StaleIDs(), r.Evidence.Traces
 	for _, a := range r.Evidence.Set.Artifacts {
-		view.Artifacts = append(view.Artifacts, LinkedArtifact{a.ID, a.Kind, a.Place, grounds[a.ID], stale[a.ID]})
+		var matched []string
+		if a.Kind.IsTrace() {
+			matched, traces = traces[0].Scenarios, traces[1:]
+		}
+		view.Artifacts = append(view.Artifacts, LinkedArtifact{a.ID, a.Kind, a.Place, union(matched, byHand[a.ID]), stale[a.ID]})
 	}
 	return view
+}
+
+// union returns some distinct names, and then the others that are new. It may return the first list.
+func union(names, others []string) []string {
+	if len(others) == 0 {
+		return names
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(names, others), func(name string) (again bool) {
+		again, seen[name] = seen[name], true
+		return again
+	})
 }
