@@ -1,6 +1,9 @@
 package smt
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Folding one call stops at these limits, and leaves the call as it is.
 const (
@@ -41,9 +44,7 @@ func (f *Function) call(args []*Term, work *folding, earlier Calls) *Term {
 		return call
 	}
 	work.done[call.id] = call // for a call that leads to itself
-	s := Substitute(f.params, args)
-	s.work = work
-	result := s.Apply(f.body)
+	result := f.bodyOn(args, work)
 	// Each level of a recursion may keep a longer junction than the last, which is quadratic.
 	if work.left -= len(result.args) / 16; isHuge(result) {
 		work.left = -1
@@ -54,6 +55,60 @@ func (f *Function) call(args []*Term, work *folding, earlier Calls) *Term {
 	}
 	work.done[call.id] = result
 	return result
+}
+
+// bodyOn returns the body of a call. Where each level of a recursion only adds operands to a junction,
+// as in List.mem, they are joined at once, since joining them level by level would be quadratic.
+func (f *Function) bodyOn(args []*Term, work *folding) *Term {
+	var first *Term
+	var operands []*Term
+	for f.isSearch(args) && work.left >= 0 {
+		var next *Term
+		s := f.substitution(args, work)
+		s.atSite = func(_ *Term, args []*Term) *Term {
+			next = f.node(OpCall, args[1:])
+			return next
+		}
+		level := s.Apply(f.body)
+		if next == nil || !f.unfoldsOn(next.args) || slices.ContainsFunc(next.args, isHuge) {
+			break
+		}
+		others, joined := level.beside(next, cmp.Or(first, level).op)
+		if !joined {
+			break
+		}
+		first, operands, args = cmp.Or(first, level), append(operands, others...), next.args
+		work.left--
+	}
+	last := f.substitution(args, work).Apply(f.body)
+	if first == nil {
+		return last
+	}
+	return rebuild(first, append(operands, last))
+}
+
+// isSearch reports whether a call tests something unknown along a list, or other data with one branch.
+func (f *Function) isSearch(args []*Term) bool {
+	return f.result == BoolSort && len(f.sites) == 1 && f.shrinks != nil &&
+		slices.ContainsFunc(args, func(arg *Term) bool { return !arg.IsConst() })
+}
+
+// beside returns the other operands, if the term only joins a call to them by And or Or.
+func (t *Term) beside(call *Term, op Op) (others []*Term, joined bool) {
+	if op != OpAnd && op != OpOr {
+		return nil, false
+	}
+	if t.op != op {
+		return nil, t.id == call.id
+	}
+	others = slices.DeleteFunc(slices.Clone(t.args), func(arg *Term) bool { return arg.id == call.id })
+	return others, len(others) < len(t.args) && !slices.ContainsFunc(others, func(other *Term) bool { return has(callsIn(other), call) })
+}
+
+func (f *Function) substitution(args []*Term, work *folding) *Substitution {
+	s := Substitute(f.params, args)
+	s.work = work
+	return s
 }
 
 func newFolding(unfoldings int, done Calls) *folding {
@@ -75,8 +130,7 @@ type step struct{ guard, call *Term }
 
 // unfold returns the body of a call, and the calls that its sites become.
 func unfold(call *Term) (body *Term, steps []step) {
-	s := Substitute(call.fn.params, call.args)
-	s.work = newFolding(maxUnfoldings/10, nil)
+	s := call.fn.substitution(call.args, newFolding(maxUnfoldings/10, nil))
 	s.atSite = func(site *Term, args []*Term) *Term {
 		next := site.fn.call(args[1:], s.work, nil)
 		steps = append(steps, step{args[0], next})
