@@ -150,35 +150,3 @@ func TestLongSetsAreSearchedRightly(t *testing.T) {
 		}
 	})
 }
-
-func TestAnIndexedDisjunctionMeansThePlainOne(t *testing.T) {
-	w, forked := newWorld(), false
-	seeded.Check(t, func(t *rapid.T) {
-		var formulas []*Term
-		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		for range 2 * manyAlternatives {
-			tests := []*Term{w.draw(t, 1)}
-			for i, variable := range w.variables {
-				if random.IntN(8) > 0 {
-					tests = append(tests, Eq(variable, w.values[i][random.IntN(len(w.values[i]))]))
-				}
-			}
-			formulas = append(formulas, And(tests...))
-		}
-		plain, indexed, beside := Or(formulas...), IndexedOr(formulas...), And(w.draw(t, 0), w.draw(t, 1))
-		fixed := rapid.IntRange(0, len(w.variables)-1).Draw(t, "fixed")
-		simpler := Pruned(And(beside, Not(indexed)))
-		for range 30 {
-			m := w.drawModel(t)
-			want := m.satisfies(plain)
-			partly := Substitute(w.variables[fixed:fixed+1], []*Term{m[w.variables[fixed].text]}).Apply(indexed)
-			if m.satisfies(indexed) != want || m.satisfies(partly) != want || m.satisfies(simpler) != (!want && m.satisfies(beside)) {
-				t.Fatalf("they differ on %v", m)
-			}
-		}
-		forked = forked || indexed.fork != nil && indexed.fork.prongs != nil
-	})
-	if !forked {
-		t.Error("no index parted its formulas")
-	}
-}

@@ -63,6 +63,7 @@ func junction(op Op, neutral, decisive *Term, terms []*Term) *Term {
 // over notes that a formula is one level above the deepest of its alternatives. It is no field, so its index is free for that.
 func (t *Term) over(alternatives []*Term) *Term {
 	t.index = alternatives[deepest(alternatives)].levels() + 1
+	t.searches = t.searches || t.isLookup()
 	return t
 }
 
@@ -149,6 +150,14 @@ func (t *Term) hasCase(known func(*Term) bool) bool {
 	return t.op == OpIte && (known(t.args[1]) || known(t.args[2]))
 }
 
+// firstCase reads a term that has a case as: if taken then branch else rest.
+func (t *Term) firstCase(known func(*Term) bool) (taken, branch, rest *Term) {
+	if known(t.args[1]) {
+		return t.args[0], t.args[1], t.args[2]
+	}
+	return Not(t.args[0]), t.args[2], t.args[1]
+}
+
 // testCases applies a test along a chain of if-then-else. The test must give a constant on a known branch.
 // Neighbours with one answer are joined at once, since joining them one by one would be quadratic.
 func testCases(t *Term, known func(*Term) bool, test func(*Term) *Term) *Term {
@@ -158,10 +167,7 @@ func testCases(t *Term, known func(*Term) bool, test func(*Term) *Term) *Term {
 	}
 	var runs []run
 	for t.hasCase(known) {
-		taken, branch, rest := t.args[0], t.args[1], t.args[2]
-		if !known(branch) {
-			taken, branch, rest = Not(taken), rest, branch
-		}
+		taken, branch, rest := t.firstCase(known)
 		passes := test(branch).IsTrue()
 		if !passes {
 			taken = Not(taken)

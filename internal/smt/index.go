@@ -1,22 +1,6 @@
 package smt
 
-import (
-	"slices"
-	"sync"
-)
-
-// manyAlternatives is how many make a disjunction worth an index.
-const manyAlternatives = 64
-
-// IndexedOr is Or, for a long disjunction that is used many times. Where a substitution or the rest of
-// a question confines a variable, the alternatives that this rules out are not gone through.
-func IndexedOr(formulas ...*Term) *Term {
-	t := Or(formulas...)
-	if t.op != OpOr || len(t.args) < manyAlternatives {
-		return t
-	}
-	return (&Term{id: t.id, op: OpOr, sort: BoolSort, args: t.args, fork: newFork(t.args)}).inherit()
-}
+import "sync"
 
 // An Index finds, among many formulas, those that can hold within some bounds.
 type Index struct{ root *fork }
@@ -97,18 +81,4 @@ func (s *Substitution) possible(f *fork) *fork {
 		}
 	}
 	return f
-}
-
-// Pruned returns a conjunction without what its other conjuncts rule out of a negated indexed disjunction.
-func Pruned(whole *Term) *Term {
-	conjuncts := whole.Conjuncts()
-	i := slices.IndexFunc(conjuncts, func(t *Term) bool { return t.op == OpNot && t.args[0].fork != nil })
-	if i < 0 {
-		return whole
-	}
-	rest := And(slices.Concat(conjuncts[:i], conjuncts[i+1:])...)
-	if rest.Bounds().limits == nil {
-		return whole
-	}
-	return And(rest, rest.Bounds().Simplifier().Apply(conjuncts[i]))
 }

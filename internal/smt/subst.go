@@ -9,6 +9,9 @@ type Substitution struct {
 	calls   Calls                                // what the foldings of its own know already; may be nil
 	atSite  func(site *Term, args []*Term) *Term // nil makes each a call
 	within  Bounds                               // see [Bounds.Simplifier]
+
+	confined      map[ID]bool // the variables that those bounds speak of; nil until it is needed
+	replacesTerms bool        // and not only variables
 }
 
 // Substitute replaces each variable in from by the term at the same index in to.
@@ -29,7 +32,9 @@ func SubstituteFunc(replace func(variable *Term) *Term) *Substitution {
 }
 
 // Replace makes the substitution replace a term, wherever it occurs, by another.
-func (s *Substitution) Replace(old, by *Term) { s.done[old.id] = by }
+func (s *Substitution) Replace(old, by *Term) {
+	s.done[old.id], s.replacesTerms = by, s.replacesTerms || !old.IsVar()
+}
 
 // Sharing makes the substitution use these calls, and add to them. It returns s.
 func (s *Substitution) Sharing(calls Calls) *Substitution {
@@ -82,9 +87,9 @@ func (s *Substitution) rewrite(t *Term) *Term {
 	if t.IsVar() {
 		return s.replace(t)
 	}
-	if t.fork != nil {
-		if possible := s.possible(t.fork); possible != t.fork {
-			return IndexedOr(s.All(possible.formulas())...)
+	if t.isLookup() {
+		if result := s.rewriteLookup(t); result != nil {
+			return result
 		}
 	}
 	args, changed := make([]*Term, len(t.args)), false
@@ -132,8 +137,6 @@ func rebuild(t *Term, args []*Term) *Term {
 	switch {
 	case op == OpAnd:
 		return And(args...)
-	case t.fork != nil:
-		return IndexedOr(args...)
 	case op == OpOr:
 		return Or(args...)
 	case op == OpIte:

@@ -86,11 +86,12 @@ type Term struct {
 
 	tag, index int32 // of a constructor, and of a field in it; for a junction or a choice, index holds its levels
 	fn         *Function
-	fork       *fork // see IndexedOr
-	calls      bool  // there is a call in it
-	compound   bool  // there is data or a map in it
+	calls      bool // there is a call in it
+	compound   bool // there is data or a map in it
+	searches   bool // there is a lookup in it
 
 	negation atomic.Pointer[Term]
+	lookup   atomic.Pointer[lookup]
 	vars     atomic.Pointer[[]*Term]
 	bounds   [2]atomic.Pointer[Bounds] // where the term is false, and true
 }
@@ -182,7 +183,7 @@ func detailed(t *Term) *Term {
 func (t *Term) inherit() *Term {
 	t.calls, t.compound = t.fn != nil, !t.sort.IsScalar()
 	for _, arg := range t.args {
-		t.calls, t.compound = t.calls || arg.calls, t.compound || arg.compound
+		t.calls, t.compound, t.searches = t.calls || arg.calls, t.compound || arg.compound, t.searches || arg.searches
 	}
 	return t
 }
@@ -256,7 +257,9 @@ func (t *Term) EnumSize() int {
 }
 
 // Walk visits each distinct subterm of the roots once, arguments first.
-func Walk(visit func(*Term), roots ...*Term) {
+func Walk(visit func(*Term), roots ...*Term) { walkThrough((*Term).Args, visit, roots...) }
+
+func walkThrough(parts func(*Term) []*Term, visit func(*Term), roots ...*Term) {
 	seen := map[ID]bool{}
 	var walk func(*Term)
 	walk = func(t *Term) {
@@ -264,8 +267,8 @@ func Walk(visit func(*Term), roots ...*Term) {
 			return
 		}
 		seen[t.id] = true
-		for _, arg := range t.args {
-			walk(arg)
+		for _, part := range parts(t) {
+			walk(part)
 		}
 		visit(t)
 	}
@@ -283,7 +286,14 @@ func (t *Term) Vars() []*Term {
 	if t.op == OpNot {
 		vars = t.args[0].Vars()
 	} else {
-		Walk(func(sub *Term) {
+		// Many formulas can share a lookup, so it is gone through only once.
+		parts := func(sub *Term) []*Term {
+			if known := sub.vars.Load(); known != nil && sub.isLookup() {
+				return *known
+			}
+			return sub.args
+		}
+		walkThrough(parts, func(sub *Term) {
 			if sub.op == OpVar {
 				vars = append(vars, sub)
 			}

@@ -160,7 +160,7 @@ func (sys *System) settleOtherwise() {
 	if lasts == nil {
 		return
 	}
-	covered := &Predicate{Formula: smt.IndexedOr(guards...), covering: sys.NewTable(others, nil)}
+	covered := &Predicate{Formula: smt.Or(guards...), covering: sys.NewTable(others, nil)}
 	covered.Component.Component = &spec.Component{Kind: spec.KindActionPredicate}
 	for _, sc := range others {
 		for _, l := range sc.Literals {
