@@ -61,9 +61,9 @@ func findExercises(sys *system.System, solver *smt.Solver, limit int) (found []E
 		t.idle = true
 	}
 	r.open = 0
-	aims := a.exerciseAims()
+	aims, first := a.exerciseAims(), newReach(a, r.origin)
 	for i, aim := range slices.SortedStableFunc(slices.Values(aims), func(x, y exerciseAim) int { return x.rank - y.rank }) {
-		if (i < limit || aim.rank == anyFiring) && aim.probe.example != nil {
+		if (i < limit || aim.rank == anyFiring) && aim.probe.example != nil && !first.hitsAtOnce(aim.probe) {
 			r.addProbe(aim.probe)
 		}
 	}
@@ -83,6 +83,16 @@ func findExercises(sys *system.System, solver *smt.Solver, limit int) (found []E
 	return found, slices.Compact(missed), solver.Err()
 }
 
+// hitsAtOnce adds a probe, and reports whether its example hits it in the first initial state.
+// Most do, and there can be so many that they would spend the ration of a search.
+func (r *reach) hitsAtOnce(p *probe) bool {
+	if r.addProbe(p); len(r.inits) == 0 {
+		return false
+	}
+	start := r.begin(r.inits[0])
+	return start != nil && r.fireOn(smt.Result{Status: smt.Sat, Model: p.example}, start, p.target.scenario) != nil
+}
+
 func newExercise(aim exerciseAim, path []*node) (Exercise, string) {
 	e := Exercise{Purpose: aim.purpose, Initial: path[0].state}
 	for _, n := range path[1:] {
@@ -97,29 +107,34 @@ func newExercise(aim exerciseAim, path []*node) (Exercise, string) {
 }
 
 func (a *Analysis) exerciseAims() (aims []exerciseAim) {
-	live := slices.DeleteFunc(slices.Clone(a.Steps), func(sc *system.Scenario) bool { return a.Scenarios[sc.Index].Reach == Unreachable })
+	var live []exercised
+	for _, sc := range a.Steps {
+		if a.Scenarios[sc.Index].Reach != Unreachable {
+			live = append(live, newExercised(sc))
+		}
+	}
 	known, sys, reachable := map[string]bool{}, a.System, a.reachableBounds()
-	simplifier := reachable.Simplifier()
+	simplifier, narrower := reachable.Simplifier(), smt.Narrower{}
 	plain := sync.OnceValue(func() *smt.Term {
 		return smt.And(encode.UnusedAreZero(sys.S, sys.State), encode.UnusedAreZero(sys.A, sys.Action))
 	})
-	add := func(rank int, sc *system.Scenario, purpose string, conditions ...*smt.Term) {
+	add := func(rank int, sc exercised, purpose string, conditions ...*smt.Term) {
 		for _, condition := range conditions {
-			if a.interrupted() || sc.Guard.Bounds().Excludes(condition.Bounds()) {
+			if bounds := sc.guard.Bounds(); a.interrupted() || bounds.Excludes(condition.Bounds()) || rank != anyFiring && bounds.Implies(condition) {
 				continue
 			}
-			formula := smt.And(sc.Guard, condition)
+			formula := narrower.And(sc.guard, condition)
 			if name := fmt.Sprintf("exercise %s %x", sc.Name, formula.ID()); !known[name] && !reachable.Excludes(simplifier.Apply(formula).Bounds()) {
 				known[name] = true
-				if p := a.probeOf(name, sc, condition, plain); p != nil {
-					aims = append(aims, exerciseAim{sc, "`" + sc.Name + "`" + purpose, p, rank})
+				if p := a.probeOf(name, sc.Scenario, condition, formula, plain); p != nil {
+					aims = append(aims, exerciseAim{sc.Scenario, "`" + sc.Name + "`" + purpose, p, rank})
 				}
 			}
 		}
 	}
 	for _, sc := range live {
 		add(anyFiring, sc, "", smt.True)
-		terms := append([]*smt.Term{sc.Guard}, sc.Effect...)
+		terms := append([]*smt.Term{sc.guard}, sc.Effect...)
 		if sc.Answer != nil {
 			terms = append(terms, sc.Answer.Leaves...)
 		}
@@ -134,31 +149,57 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 			add(onField, sc, " with `"+name+"` already set", smt.And(set, smt.Or(changes, smt.Bool(changes.IsFalse()))))
 		})
 	}
-	refusals := slices.DeleteFunc(slices.Clone(live), func(sc *system.Scenario) bool { return !sc.Refused })
+	refusals := slices.DeleteFunc(slices.Clone(live), func(sc exercised) bool { return !sc.Refused })
+	liveWithin, refusalsWithin := indexByGuard(live), indexByGuard(refusals)
 	for _, sc := range live {
-		conditions := sc.Guard.Conjuncts()
-		for i := 0; i < len(conditions) && !sc.Refused; i++ {
-			near := smt.And(smt.And(without(conditions, i)...), smt.Not(conditions[i]))
-			_, edges := smt.Cases(conditions[i])
-			for k := range edges {
-				edges[k] = smt.And(near, edges[k])
+		if sc.Refused {
+			continue
+		}
+		for i, near := range smt.NearMisses(sc.guard) {
+			for _, other := range refusalsWithin(near.Bounds()) {
+				add(nearMiss, other, " missing `"+sc.Name+"` by one condition", near)
 			}
-			others := live
-			if len(edges) == 0 {
-				others = refusals
-			}
-			for _, other := range others {
-				if other.Guard.Bounds().Excludes(near.Bounds()) {
-					continue
+			_, edges := smt.Cases(sc.guard.Conjuncts()[i])
+			for _, edge := range edges {
+				outside := narrower.And(near, edge)
+				for _, other := range liveWithin(outside.Bounds()) {
+					add(nearMiss, other, " just outside `"+sc.Name+"`", outside)
 				}
-				if other.Refused {
-					add(nearMiss, other, " missing `"+sc.Name+"` by one condition", near)
-				}
-				add(nearMiss, other, " just outside `"+sc.Name+"`", edges...)
 			}
 		}
 	}
 	return aims
+}
+
+// An exercised is a scenario to aim at. If it is `otherwise`, its guard leaves out the others that cannot apply.
+type exercised struct {
+	*system.Scenario
+	guard *smt.Term
+}
+
+func newExercised(sc *system.Scenario) exercised {
+	if sc.Otherwise {
+		return exercised{sc, smt.Pruned(sc.Guard)}
+	}
+	return exercised{sc, sc.Guard}
+}
+
+// indexByGuard returns a function that lists at least those of the scenarios that can fire within some bounds.
+func indexByGuard(scenarios []exercised) func(smt.Bounds) []exercised {
+	guards := make([]*smt.Term, len(scenarios))
+	for i, sc := range scenarios {
+		guards[i] = sc.guard
+	}
+	index, anywhere := smt.NewIndex(guards), smt.Or(guards...).Bounds()
+	return func(within smt.Bounds) (possible []exercised) {
+		if anywhere.Excludes(within) {
+			return nil
+		}
+		for _, place := range index.Possible(within) {
+			possible = append(possible, scenarios[place])
+		}
+		return possible
+	}
 }
 
 // reachableBounds returns what induction plainly proves of each leaf of the state, such as that it never changes.
@@ -180,8 +221,8 @@ func (a *Analysis) reachableBounds() smt.Bounds {
 
 // probeOf returns a probe for the inputs of a scenario that satisfy a condition, or nil if there are none.
 // It has no example if the solver could not tell.
-func (a *Analysis) probeOf(name string, sc *system.Scenario, condition *smt.Term, plain func() *smt.Term) *probe {
-	sys, formula := a.System, smt.And(sc.Guard, condition)
+func (a *Analysis) probeOf(name string, sc *system.Scenario, condition, formula *smt.Term, plain func() *smt.Term) *probe {
+	sys := a.System
 	confirm := func(in system.Input) (bool, error) {
 		if allowed, err := sc.Allows(in); !allowed {
 			return false, err

@@ -116,3 +116,36 @@ func TestEveryScenarioIsExercisedWhateverTheLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestEachEntryOfATableIsExercisedWithItsNeighbours(t *testing.T) {
+	const entries = 70
+	var keys, pairs, scenarios []string
+	for i := range entries {
+		keys, pairs = append(keys, fmt.Sprint(5*i)), append(pairs, fmt.Sprintf("(%d, %d)", 5*i, i+1))
+		scenarios = append(scenarios, fmt.Sprintf("scenario s%d\n  when (a = %d)\n", i, 5*i))
+	}
+	list, table := "["+strings.Join(keys, "; ")+"]", "["+strings.Join(pairs, "; ")+"]"
+	for name, text := range map[string]string{
+		"member":     "scenario listed\n  when (List.mem a " + list + ")\n",
+		"for all":    "scenario unlisted\n  when (List.for_all (fun k -> k <> a) " + list + ")\n",
+		"map":        "scenario priced\n  when (Map.get a (Map.of_list ~default:0 " + table + ") > 0)\n",
+		"pairs":      "scenario found\n  when (List.assoc a " + table + " <> None)\n",
+		"one by one": strings.Join(scenarios, ""),
+	} {
+		a := analyzeWith(t, newSolver(t), "type state = int\ntype action = int\ninit start: 0\n"+text+"scenario rest (otherwise, refused)\n", Options{})
+		exercises, missed, err := Exercises(a.System, a.Solver)
+		if err != nil || len(missed) > 0 {
+			t.Errorf("%s: missed %v: %v", name, missed, err)
+		}
+		tried := map[int64]bool{}
+		for _, e := range exercises {
+			action, _ := e.Steps[len(e.Steps)-1].Action.Num().Int64()
+			tried[action] = true
+		}
+		for i := range int64(entries) {
+			if !tried[5*i-1] || !tried[5*i] || !tried[5*i+1] {
+				t.Errorf("%s: %d or a neighbour is not tried", name, 5*i)
+			}
+		}
+	}
+}
