@@ -31,6 +31,7 @@ type Machine struct {
 	firstTaker map[int]int // by constructor: the first rule that has it
 	queries    []*system.Predicate
 	table      *system.Table
+	guards     *smt.Index  // of the scenarios
 	codec      *eval.Codec // of the state
 	initial    []eval.Value
 	anyAction  eval.Value // for predicates that ignore it
@@ -59,7 +60,7 @@ func New(sys *system.System) (*Machine, error) {
 	m.codec, m.anyAction = eval.NewCodec(sys.State), system.Zero(sys.Action)
 	m.solver.Isolated = true // or the sample would depend on which worker asked first
 	m.signature = machine.Signature{Name: sys.Spec.Source.Name, HasAccepting: true, OwnRefusals: true}
-	m.shapes = shapes(sys.Action)
+	m.shapes, m.guards = shapes(sys.Action), smt.NewIndex(system.Guards(sys.Scenarios))
 	m.firstRule, m.firstTaker = []int{0}, map[int]int{}
 	for _, sc := range sys.Scenarios {
 		if !sc.Unspecified {

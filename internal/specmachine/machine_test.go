@@ -278,3 +278,38 @@ func TestStringsAndRecursiveActionsAreEachTriedOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestTakersIncludeEveryActionThatTakesACall(t *testing.T) {
+	const scenarios = 40
+	text := "type state = int\ntype action = Put of int | Get of int\ninit start: 0\nscenario rest (otherwise, refused)\n"
+	for i := range scenarios {
+		text += fmt.Sprintf("scenario s%d\n  on %s k\n  when (k >= %d && k < %d + s + 5)\n", i, []string{"Put", "Get"}[i%2], i, i)
+		text += fmt.Sprintf("scenario t%d\n  on Put k\n  when (k = %d)\n", i, -i)
+	}
+	m, err := load(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer m.Close()
+	stepper := m.NewStepper(machine.Options{Refusals: true})
+	stepper.Load(m.State(m.initial[0]))
+	for k := -scenarios; k < 2*scenarios; k++ {
+		call, err := m.ReadCall("Put", fmt.Appendf(nil, `{"value":%d}`, k))
+		if err != nil {
+			t.Fatal(err)
+		}
+		takers, err := m.Takers(call)
+		if err != nil || !slices.IsSorted(takers) || len(takers) > scenarios {
+			t.Fatalf("Put %d is taken by %v: %v", k, takers, err)
+		}
+		for i, action := range m.signature.Actions {
+			takes := false
+			if action.Request == "Put" {
+				err = stepper.Try(i, [][]machine.Scalar{call.Args}, func(*machine.Outcome) { takes = true })
+			}
+			if listed := slices.Contains(takers, i); err != nil || takes && !listed || listed && action.Request != "Put" {
+				t.Fatalf("Put %d is taken by %v, which is wrong of %s: %v", k, takers, action.Label, err)
+			}
+		}
+	}
+}

@@ -97,6 +97,25 @@ func (m *Machine) ReadCall(request string, args []byte) (machine.Call, error) {
 	return machine.Call{Action: i, Args: m.rules[i].arguments(action)}, nil
 }
 
+// Takers returns, in order, at least the actions that can take the request and the arguments of a call.
+func (m *Machine) Takers(call machine.Call) (actions []int, err error) {
+	r := m.rules[call.Action]
+	args := make([]eval.Value, len(r.params))
+	for i, param := range r.params {
+		if args[i], err = fromScalar(call.Args[i], param); err != nil {
+			return nil, err
+		}
+	}
+	action := r.build(args)
+	payload, leaves := m.leavesOf(action)
+	for _, place := range m.guards.Under(payload.At(nil, leaves)) {
+		if taker, found := m.ruleFor(m.sys.Scenarios[place], action); found {
+			actions = append(actions, taker)
+		}
+	}
+	return actions, nil
+}
+
 // System returns the spec that the machine steps.
 func (m *Machine) System() *system.System { return m.sys }
 

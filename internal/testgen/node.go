@@ -165,7 +165,7 @@ func (n *Node) try(call *Call) (move *Move) {
 		values[i] = call.own.Args[i : i+1]
 	}
 	s.asked += len(s.namesakes[call.Name])
-	for _, action := range s.namesakes[call.Name] {
+	for _, action := range s.takers(call) {
 		if s.Signature.Actions[action].Event == call.Event {
 			s.fail(s.stepper.Try(action, values, found.add))
 		}
@@ -175,6 +175,21 @@ func (n *Node) try(call *Call) (move *Move) {
 	}
 	n.remember(call, move)
 	return move
+}
+
+// takers returns at least the actions that can take a call.
+func (s *Space) takers(call *Call) []int {
+	const few = 16 // are quicker to ask than to look up
+	m, dispatches := s.Machine.(dispatcher)
+	if !dispatches || len(s.namesakes[call.Name]) <= few {
+		return s.namesakes[call.Name]
+	}
+	if call.takers == nil {
+		takers, err := m.Takers(call.own)
+		s.fail(err)
+		call.takers = &takers
+	}
+	return *call.takers
 }
 
 func (n *Node) remember(call *Call, move *Move) {

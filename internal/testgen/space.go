@@ -65,6 +65,12 @@ type batcher interface {
 	Outline() machine.Value
 }
 
+// A dispatcher is a machine that knows which of its actions to ask about a call.
+type dispatcher interface {
+	// Takers returns, in order, at least the actions that can take its request and its arguments.
+	Takers(call machine.Call) ([]int, error)
+}
+
 // A Spec says how its values look to a system under test.
 type Spec interface {
 	// ReadCall turns a request into a call, for arguments that the machine would not try by itself.
@@ -81,8 +87,9 @@ type Call struct {
 	Args  string // a pattern
 	Event bool
 
-	index int
-	own   machine.Call
+	index  int
+	own    machine.Call
+	takers *[]int // nil until they are needed
 }
 
 func (c *Call) String() string {
