@@ -135,6 +135,10 @@ func (s *actionSource) specConstants() map[smt.Sort][]*smt.Term {
 		for _, t := range s.reach.targets {
 			roots = append(roots, t.formula)
 		}
+		// What a list or a map holds at the start may be named nowhere else.
+		for _, state := range s.reach.inits {
+			roots = append(roots, slices.DeleteFunc(s.reach.leavesOf(state), func(leaf *smt.Term) bool { return leaf.Sort().IsScalar() })...)
+		}
 		s.constants = map[smt.Sort][]*smt.Term{}
 		smt.Walk(func(t *smt.Term) {
 			if t.IsConst() {

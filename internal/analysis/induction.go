@@ -113,14 +113,14 @@ func (p *proof) isKept(i uint) bool {
 		}
 		return resting != nil
 	}
-	keptFrom := func(given *smt.Term) bool {
-		return anyWay(p.Solver.Decide, given, p.waysInto(never, given.Bounds(), isSilent, p.assume)).Status == smt.Unsat
+	breaksFrom := func(given *smt.Term) smt.Status {
+		return anyWay(p.Solver.Decide, given, p.waysInto(never, given.Bounds(), isSilent, p.assume)).Status
 	}
 	if !p.assume {
-		return keptFrom(smt.True)
+		return breaksFrom(smt.True) == smt.Unsat
 	}
-	own := smt.Not(p.Graph().unchanged.Apply(never))
-	if p.standing.Count() > manyClaims && keptFrom(own) {
+	own, aloneFirst := smt.Not(p.Graph().unchanged.Apply(never)), p.standing.Count() > manyClaims
+	if aloneFirst && breaksFrom(own) == smt.Unsat {
 		return true
 	}
 	p.leaning.Set(i)
@@ -128,7 +128,11 @@ func (p *proof) isKept(i uint) bool {
 	for other := range p.standing.EachSet() {
 		given = append(given, p.claims[other].denial)
 	}
-	return keptFrom(smt.And(given...))
+	breaks := breaksFrom(smt.And(given...))
+	if breaks == smt.Unknown && !aloneFirst { // a claim that it does not need may be what is hard
+		breaks = breaksFrom(own)
+	}
+	return breaks == smt.Unsat
 }
 
 // breakingStep looks for a step that breaks an invariant, from a state that nothing known rules out.
