@@ -11,7 +11,11 @@ import (
 	"github.com/specloom/specloom/internal/system"
 )
 
-const actionsPerScenario = 16
+const (
+	actionsPerScenario = 16
+	partsDrawnOn       = 64
+	longestNewText     = 32
+)
 
 // An actionPool supplies the scout with actions: each scenario's example, and variations on it that
 // draw on the constants in the spec and the values in the state, since guards turn on those.
@@ -107,8 +111,7 @@ func (p *actionPool) draw(variable *smt.Term, state eval.Value) *smt.Term {
 	}
 	choices := p.specConstants()[sort]
 	if p.random.IntN(4) == 0 {
-		own := slices.DeleteFunc(p.reach.leavesOf(state), func(leaf *smt.Term) bool { return leaf.Sort() != sort })
-		if len(own) > 0 {
+		if own := constantsIn(p.reach.leavesOf(state), sort); len(own) > 0 {
 			choices = own
 		}
 	}
@@ -116,6 +119,9 @@ func (p *actionPool) draw(variable *smt.Term, state eval.Value) *smt.Term {
 		return sort.Zero()
 	}
 	value := choices[p.random.IntN(len(choices))]
+	if sort == smt.StringSort && len(value.Text()) < longestNewText && p.random.IntN(4) == 0 { // a set of names fills only with new ones
+		return smt.String(value.Text() + string(rune('a'+p.random.IntN(26))))
+	}
 	if sort != smt.IntSort && sort != smt.RealSort {
 		return value
 	}
@@ -127,6 +133,18 @@ func (p *actionPool) draw(variable *smt.Term, state eval.Value) *smt.Term {
 		return smt.Real(n)
 	}
 	return smt.Int(n)
+}
+
+// constantsIn returns those of a sort among the leaves of a state, and among the first parts of its lists and maps.
+func constantsIn(leaves []*smt.Term, sort smt.Sort) (found []*smt.Term) {
+	for i, most := 0, len(leaves)+partsDrawnOn; i < len(leaves); i++ {
+		if leaves[i].Sort() == sort {
+			found = append(found, leaves[i])
+		}
+		parts := leaves[i].Args()
+		leaves = append(leaves, parts[:min(len(parts), most-len(leaves))]...)
+	}
+	return found
 }
 
 func (s *actionSource) specConstants() map[smt.Sort][]*smt.Term {

@@ -15,22 +15,23 @@ type claim struct {
 	never  *smt.Term
 	denial *smt.Term // what the claim says of a state
 	target *target   // nil for a lemma
+	dogged bool      // it is worth a long search for a proof
 }
 
 // proveByGraph settles the targets to which the scenario graph has no path.
 func (r *reach) proveByGraph() {
-	r.prove(r.openClaims(), false, "the scenario graph has no path to it from an initial state")
+	r.prove(r.openClaims(false), false, "the scenario graph has no path to it from an initial state")
 }
 
 // proveByInduction settles the targets that no step can hit from a state that hits none of them,
-// with the help of lemmas guessed from states that have been seen.
-func (r *reach) proveByInduction(samples []*node, relations bool) {
-	r.prove(append(r.guessLemmas(samples, relations), r.openClaims()...), true, "by induction over the steps")
+// with the help of lemmas guessed from states that have been seen. Unless it is thorough, it tries only what is quick.
+func (r *reach) proveByInduction(samples []*node, thorough bool) {
+	r.prove(append(r.guessLemmas(samples, thorough), r.openClaims(thorough)...), true, "by induction over the steps")
 }
 
-func (r *reach) openClaims() (claims []claim) {
+func (r *reach) openClaims(dogged bool) (claims []claim) {
 	for _, t := range r.openTargets() {
-		claims = append(claims, claim{never: t.formula, denial: r.denial(t), target: t})
+		claims = append(claims, claim{never: t.formula, denial: r.denial(t), target: t, dogged: dogged})
 	}
 	return claims
 }
@@ -105,7 +106,10 @@ const manyClaims = 64
 
 // isKept reports whether no step is able to break a claim.
 func (p *proof) isKept(i uint) bool {
-	never := p.claims[i].never
+	c, ask := p.claims[i], p.Solver.Skim
+	if c.dogged || p.effort == Deep {
+		ask = p.Solver.Decide
+	}
 	isSilent := func(sc *system.Scenario) bool {
 		resting := p.silent[sc]
 		if resting != nil {
@@ -114,12 +118,12 @@ func (p *proof) isKept(i uint) bool {
 		return resting != nil
 	}
 	breaksFrom := func(given *smt.Term) smt.Status {
-		return anyWay(p.Solver.Decide, given, p.waysInto(never, given.Bounds(), isSilent, p.assume)).Status
+		return anyWay(ask, given, p.waysInto(c.never, given.Bounds(), isSilent, p.assume)).Status
 	}
 	if !p.assume {
 		return breaksFrom(smt.True) == smt.Unsat
 	}
-	own, aloneFirst := smt.Not(p.Graph().unchanged.Apply(never)), p.standing.Count() > manyClaims
+	own, aloneFirst := smt.Not(p.Graph().unchanged.Apply(c.never)), p.standing.Count() > manyClaims
 	if aloneFirst && breaksFrom(own) == smt.Unsat {
 		return true
 	}
@@ -129,7 +133,7 @@ func (p *proof) isKept(i uint) bool {
 		given = append(given, p.claims[other].denial)
 	}
 	breaks := breaksFrom(smt.And(given...))
-	if breaks == smt.Unknown && !aloneFirst { // a claim that it does not need may be what is hard
+	if breaks == smt.Unknown && c.target != nil && !aloneFirst { // a claim that it does not need may be what is hard
 		breaks = breaksFrom(own)
 	}
 	return breaks == smt.Unsat

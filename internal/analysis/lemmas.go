@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/specloom/specloom/internal/smt"
+	"github.com/specloom/specloom/internal/system"
 )
 
 // Up to this many values of a leaf, or states in all, are guessed to be the only ones.
@@ -66,14 +67,24 @@ func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
 		guess(smt.Or(cases...))
 	}
 	if relations {
-		for _, lemma := range slices.Concat(guessRelations(r.System.StateVars, states), r.guessBounds(samples)) {
+		measures := smt.Measures(r.System.StateVars, append([]*smt.Term{r.anyOpen()}, system.Guards(r.Steps)...)...)
+		measures = measures[:min(len(measures), maxMeasures)]
+		for i, n := range samples {
+			for _, measure := range measures {
+				states[i] = append(states[i], r.at(n).Eval(measure))
+			}
+		}
+		for _, lemma := range slices.Concat(guessRelations(slices.Concat(r.System.StateVars, measures), states), r.guessBounds(samples)) {
 			guess(lemma)
 		}
 	}
 	return claims
 }
 
-const maxGuessedBounds = 64
+const (
+	maxMeasures      = 4 // in relations
+	maxGuessedBounds = 64
+)
 
 // guessBounds returns the extremes of the measures that open targets take of the state, such as the length of a list;
 // and that a number never gets as far as such a target needs, though the samples stop well short of that.

@@ -108,7 +108,7 @@ func (r *reach) decide(thorough bool) *scout {
 }
 
 func (r *reach) search(s *scout, thorough bool) {
-	induction := func(relations bool) func() { return func() { r.proveByInduction(s.samples, relations) } }
+	induction := func(thorough bool) func() { return func() { r.proveByInduction(s.samples, thorough) } }
 	stages := []func(){s.lookAround, s.followLeads, r.proveByGraph, s.aim, r.proveByGraph, induction(false)}
 	if thorough {
 		stages = append(stages, s.climb, induction(true), r.exhaust, s.accelerate, func() { r.extendRuns(s.goOnFrom) },

@@ -107,7 +107,8 @@ func (n numbers) byMode(states [][]*smt.Term, overall int) (lemmas []*smt.Term) 
 }
 
 func (n numbers) differences(states [][]*smt.Term) (lemmas []*smt.Term) {
-	columns := n.columns[:min(len(n.columns), maxCompared)]
+	// A false guess about a measure is slow to drop, and nearly all of these are false.
+	columns := slices.DeleteFunc(slices.Clone(n.columns[:min(len(n.columns), maxCompared)]), func(i int) bool { return !n.leaves[i].IsVar() })
 	for _, i := range columns {
 		for _, j := range columns {
 			gap := func(state []*smt.Term) num.Num { return state[i].Num().Sub(state[j].Num()) }

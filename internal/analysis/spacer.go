@@ -1,25 +1,24 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/specloom/specloom/internal/smt"
 	"github.com/specloom/specloom/internal/system"
 )
 
-// proveBySpacer lets Z3 invent the invariants that guessing did not find. Z3 knows a list only by its
-// measures, and lets every other call return anything: more runs than the spec has, so a proof still holds.
+// proveBySpacer lets Z3 invent the invariants that guessing did not find. Z3 knows strings, lists and maps only by
+// their gauges, and lets all else that is read of them be anything: more runs than the spec has, so a proof still holds.
 func (r *reach) proveBySpacer() {
-	sys, gauges := r.System, r.gauges()
+	sys := r.System
+	gauges := smt.LinearGauges(sys.StateVars, append([]*smt.Term{r.anyOpen()}, system.Guards(r.Steps)...))
 	next := sys.At(system.Copy(sys.StateVars, "next"), nil).All(gauges)
 	loop := smt.Loop{State: gauges, Next: next, Initial: r.initialGauges(gauges)}
 	step := r.step(sys.At(nil, nil), gauges, next)
 	// The budget stays fixed: the stage ends after a few questions that Spacer could not decide.
 	patience := 3
 	for _, t := range r.openTargets() {
-		facts := slices.DeleteFunc(slices.Clone(r.facts), func(fact *smt.Term) bool { return !smt.SuitsSpacer(fact) })
-		loop.Step = smt.And(smt.And(facts...), step)
-		switch r.Solver.Reaches(loop, smt.And(append(facts, t.formula)...)).Status {
+		facts := smt.And(r.facts...)
+		loop.Step = smt.And(facts, step)
+		switch r.Solver.Reaches(loop, smt.And(facts, t.formula)).Status {
 		case smt.Unsat:
 			r.settle(t, "by an invariant that Z3 found")
 		case smt.Unknown:
@@ -47,7 +46,14 @@ func (r *reach) step(input *smt.Substitution, gauges, next []*smt.Term) *smt.Ter
 	moves := r.Graph().moves()
 	ways := make([]*smt.Term, len(moves))
 	for i, m := range moves {
-		ways[i] = smt.And(input.Apply(m.guard()), equalLeaves(next, input.All(r.System.At(m.effect, nil).All(gauges))))
+		guard := m.guard()
+		ways[i] = smt.And(input.Apply(guard), equalLeaves(next, input.All(r.gaugesAfter(guard, m.effect, gauges))))
 	}
 	return smt.Or(ways...)
+}
+
+// gaugesAfter returns what they read after an effect, where its guard holds. An effect may test
+// the action again, and that would hide from a measure what is added to a list.
+func (r *reach) gaugesAfter(guard *smt.Term, effect, gauges []*smt.Term) []*smt.Term {
+	return r.System.At(guard.Bounds().Simplifier().All(effect), nil).All(gauges)
 }

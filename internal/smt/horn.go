@@ -8,31 +8,71 @@ import (
 
 // A Loop is a transition system. Step relates State to Next; other variables in it are free to vary.
 type Loop struct {
-	State, Next   []*Term // variables, or calls
+	State, Next   []*Term // variables, or readings
 	Initial, Step *Term
 }
 
-// SuitsSpacer reports whether the terms have only booleans and linear arithmetic, outside the arguments of calls.
-func SuitsSpacer(terms ...*Term) bool {
-	suits := true
-	Walk(func(t *Term) { suits = suits && t.sort.isOrdered() && !t.isNonlinear() }, CallsUnknown(terms...).All(terms)...)
-	return suits
+// maxReadings is how many readings of the state are worth a place in it.
+const maxReadings = 32
+
+// LinearGauges is [Gauges] for Spacer. It knows strings, data and maps only by some of the readings
+// that the formulas take of them, such as whether a list is empty; those of the first formulas come first.
+func LinearGauges(variables, formulas []*Term) []*Term {
+	gauges := slices.DeleteFunc(Gauges(variables, formulas), func(gauge *Term) bool { return !gauge.sort.isOrdered() })
+	most := len(gauges) + maxReadings
+	for _, reading := range readingsIn(formulas) {
+		if len(gauges) < most && onlyOf(reading, variables) && !has(gauges, reading) {
+			gauges = append(gauges, reading)
+		}
+	}
+	return gauges
 }
 
-// Reaches asks Z3's Spacer whether some state of the loop satisfies bad, where each call counts as a variable.
+// isReading reports whether a boolean or a number comes from something other than logic and linear arithmetic.
+func (t *Term) isReading() bool {
+	return t.fn != nil || t.isNonlinear() || slices.ContainsFunc(t.args, func(arg *Term) bool { return !arg.sort.isOrdered() })
+}
+
+// readingsIn returns the outermost ones in some booleans and numbers.
+func readingsIn(terms []*Term) (readings []*Term) {
+	parts := func(t *Term) []*Term {
+		if t.isReading() {
+			readings = append(readings, t)
+			return nil
+		}
+		return t.args
+	}
+	walkThrough(parts, func(*Term) {}, terms...)
+	return readings
+}
+
+// Reaches asks Z3's Spacer whether some state of the loop satisfies bad, where each reading counts as a variable.
 // Sat comes with no model. Unsat rests on an invariant that Spacer found and that Z3's ordinary solver has then confirmed.
 func (s *Solver) Reaches(loop Loop, bad *Term) Result {
-	all := slices.Concat(loop.State, loop.Next, []*Term{loop.Initial, loop.Step, bad})
-	if !SuitsSpacer(all...) || len(loop.State) == 0 {
-		return Result{Reason: "Spacer handles only booleans and linear arithmetic"}
+	if len(loop.State) == 0 {
+		return Result{Reason: "the state has no booleans or numbers"}
 	}
-	plain := CallsUnknown(all...)
+	loop.Step = And(loop.Step, s.knownOfCalls(loop.Step))
+	all := slices.Concat(loop.State, loop.Next, []*Term{loop.Initial, loop.Step, bad})
+	plain := unknowns(readingsIn(all))
 	loop, bad = Loop{plain.All(loop.State), plain.All(loop.Next), plain.Apply(loop.Initial), plain.Apply(loop.Step)}, plain.Apply(bad)
 	key := String(fmt.Sprintf("reaches %x", Fingerprint(all...)))
 	if answer, known := s.Memo.recall(key, s.Budget); known {
 		return answer
 	}
 	return s.ask(key, func(q query) (Result, error) { return q.reaches(loop, bad) })
+}
+
+// knownOfCalls returns what plainly holds of the calls in a formula, such as the length of a list that is appended to.
+func (s *Solver) knownOfCalls(formula *Term) *Term {
+	u := newUnrolling(formula)
+	if len(u.calls) == 0 || len(u.calls) > maxProofCalls || s.endless(formula) != nil {
+		return True
+	}
+	facts := s.relations(u.calls)
+	u.note(facts)
+	u.deepen(2 * maxProofCalls)
+	return And(facts, And(u.equations...), s.signs(u.calls))
 }
 
 func (q query) reaches(loop Loop, bad *Term) (Result, error) {

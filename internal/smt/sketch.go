@@ -87,13 +87,13 @@ func presolveSketched(formula *Term, length func(variable *Term) int) Result {
 	return Result{Status: Sat, Model: model}
 }
 
-// CallsUnknown returns the substitution of a variable for each call in some terms.
-func CallsUnknown(terms ...*Term) *Substitution {
+// CallsUnknown returns the substitution of a variable for each call in a term.
+func CallsUnknown(t *Term) *Substitution { return unknowns(callsIn(t)) }
+
+func unknowns(terms []*Term) *Substitution {
 	s := Substitute(nil, nil)
 	for _, t := range terms {
-		for _, call := range callsIn(t) {
-			s.Replace(call, Var("#"+string(call.id[:]), call.sort))
-		}
+		s.Replace(t, Var("#"+string(t.id[:]), t.sort))
 	}
 	return s
 }

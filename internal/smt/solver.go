@@ -86,15 +86,28 @@ func (s *Solver) Forgive() { s.err, s.strikes, s.lemmas, s.known = nil, nil, lib
 func (s *Solver) Setting() *Term { return question(fmt.Sprint(s.Budget), True, s.lemmas.all) }
 
 // Check decides whether the formulas can all be true at once.
-func (s *Solver) Check(formulas ...*Term) Result { return s.check(formulas, true) }
+func (s *Solver) Check(formulas ...*Term) Result { return s.check(formulas, true, s.searchCalls) }
 
 // Decide is Check, where no model is wanted.
-func (s *Solver) Decide(formulas ...*Term) Result { return s.check(formulas, false) }
+func (s *Solver) Decide(formulas ...*Term) Result { return s.check(formulas, false, s.searchCalls) }
+
+// Skim is Decide, where only a proof is of use, and only if it is quick. Finding that a formula
+// with calls can hold, or that no induction refutes it, takes many times as long.
+func (s *Solver) Skim(formulas ...*Term) Result {
+	return s.check(formulas, false, func(part *Term) Result {
+		if s.obviouslyFalse(part) {
+			return Result{Status: Unsat}
+		}
+		return Result{Reason: "unfolding its calls a few times does not refute it"}
+	})
+}
+
+func (s *Solver) searchCalls(formula *Term) Result { return s.CheckWith(formula, Search{}) }
 
 // Refutes reports whether the formulas are proved not to be all true at once.
 func (s *Solver) Refutes(formulas ...*Term) bool { return s.Decide(formulas...).Status == Unsat }
 
-func (s *Solver) check(formulas []*Term, wantModel bool) Result {
+func (s *Solver) check(formulas []*Term, wantModel bool, withCalls func(*Term) Result) Result {
 	whole := Pruned(And(formulas...))
 	switch bounds := whole.Bounds(); {
 	case bounds.Empty():
@@ -124,7 +137,7 @@ func (s *Solver) check(formulas []*Term, wantModel bool) Result {
 	for _, part := range open {
 		var answer Result
 		if part.calls {
-			answer = s.CheckWith(part, Search{})
+			answer = withCalls(part)
 		} else {
 			answer = s.ask(part, query.decide)
 		}

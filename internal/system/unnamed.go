@@ -91,11 +91,19 @@ func (s scope) useUpdate(sc *Scenario, ref spec.Ref, pattern *Predicate) {
 	t := s.unnamedTransitions[e]
 	if t == nil {
 		if t = s.sys.compileTransition(e.form(ref.Span), on); t.Valid() {
-			s.unnamedTransitions[e] = t
+			s.unnamedTransitions[e], t.Next = t, whereMatched(t.Next, on, pattern)
 		}
 		sc.Errors = append(sc.Errors, t.Errors...)
 	}
 	sc.Transitions = append(sc.Transitions, t)
+}
+
+// whereMatched drops what code that sees a pattern gives on other actions, which would hide its constants and its lists.
+func whereMatched(leaves []*smt.Term, on *spec.Phrase, pattern *Predicate) []*smt.Term {
+	if on == nil {
+		return leaves
+	}
+	return pattern.Formula.Bounds().Simplifier().All(leaves)
 }
 
 func (s scope) useAnswer(sc *Scenario, pattern *Predicate) {
@@ -107,7 +115,7 @@ func (s scope) useAnswer(sc *Scenario, pattern *Predicate) {
 	default:
 		c, value := s.sys.compile(newExpression(spec.KindTransition, sc.Emits.Code, on).form(sc.Emits.Span), on, s.sys.Output)
 		if sc.Errors = append(sc.Errors, c.Errors...); c.Valid() {
-			sc.Answer = &Answer{c, encode.Leaves(value, s.sys.Output)}
+			sc.Answer = &Answer{c, whereMatched(encode.Leaves(value, s.sys.Output), on, pattern)}
 		}
 	}
 }
