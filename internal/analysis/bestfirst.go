@@ -105,15 +105,29 @@ func (d *descent) repeatLoops() bool {
 		start := d.best.node
 		for last := (*node)(nil); last != d.best.node && d.rounds > 0; {
 			last = d.best.node
-			if n := d.retake(last, loop); n != nil {
+			if n := d.repeat(last, loop); n != nil {
 				if d.rounds--; d.consider(n) {
 					return true
 				}
 			}
 		}
 		if d.best.node != start {
-			break
+			return d.repeatLoops() // a longer one may bring what this one has used up
 		}
 	}
 	return false
+}
+
+// repeat takes some steps again. Where an action no longer suits, as when it names what is used up, it looks for another.
+func (s *scout) repeat(from *node, steps []*node) *node {
+	for i := 0; i < len(steps) && from != nil; i++ {
+		sc := steps[i].scenario
+		next := s.fire(from, sc, steps[i].action)
+		if next == nil {
+			s.refusals[sc.Index] = min(s.refusals[sc.Index], 0) // a loop that has helped is worth a question
+			next = s.step(from, sc)
+		}
+		from = next
+	}
+	return from
 }
