@@ -1,137 +1,157 @@
 package behavior
 
-import (
-	"cmp"
-	"encoding/binary"
-	"slices"
-)
+import "slices"
 
-// A gap is `...`, or another loop of steps with no rules. A gap never ends, so a state of
-// `A -> B -> C …` would hold an alternative for each part that it has passed. But `...; B; ...; R`
-// has no run that `...; R` lacks, so beside that it is dropped.
-//
-// A part such as F(7) also proposes its values, which the gap may not. Its alternative stays until
-// a later one waits for the same part.
+// A gap is `...`, or another loop of steps with no rules. A gap never ends, so a state of `A -> B -> C …` would hold
+// an alternative for each part that it has passed. But beside `...; R`, the alternative `P; ...; R` accepts no run
+// of its own, if the gap allows every step of P. It is dropped, unless P proposes values, as F(7) does. Then it is
+// cut down to its offer, `P; ...; Stop`, which is one term for all the parts that are alike.
 
-// A link is the start of a sequence `gap; part; gap; …`.
-type link struct {
-	part  *term // nil if no more gaps follow, or the gap cannot take all its steps
-	plain bool  // the part has no rules
-	table *term // of the machines in the part, if they have one
-	next  *term // the sequence from the second gap
-	left  int   // the links from here to the end
-}
-
-func (t *term) isGap() bool {
-	return t.op == Repeat && t.min == 0 && t.max == Unbounded &&
+// findGaps works out what a new term has to do with gaps.
+func (t *term) findGaps() {
+	const mostAhead = 8
+	t.isGap = t.op == Repeat && t.min == 0 && t.max == Unbounded &&
 		!slices.ContainsFunc(t.kids[0].members(), func(step *term) bool { return step.op != Step || len(step.exprs) > 0 })
+	t.atGap = t.isWaiting() || slices.ContainsFunc(t.running(), func(kid *term) bool { return kid.atGap })
+	if t.op != Sequence {
+		return
+	}
+	rest := t.kids[1]
+	if t.gapsAhead = rest.gapsAhead; rest.isWaiting() && !slices.Contains(t.gapsAhead, rest.kids[0]) {
+		t.gapsAhead = slices.Concat(rest.kids[:1], t.gapsAhead[:min(len(t.gapsAhead), mostAhead-1)])
+	}
 }
 
-// findGap reports whether a new term is a gap, or is running one in just one of its operands.
-func (t *term) findGap() bool {
+func (t *term) isWaiting() bool { return t.op == Sequence && t.kids[0].isGap }
+
+// running returns the operands that step while t stays around them.
+func (t *term) running() []*term {
 	switch t.op {
 	case Sequence, Within, Bind, Post, Fail:
-		return t.kids[0].atGap
+		return t.kids[:1]
 	case Sync, Interleave, Share:
-		return t.kids[0].atGap != t.kids[1].atGap
+		return t.kids
+	case Let:
+		if len(t.exprs) == t.index { // an offer with none of its variables would lose its conditions
+			return t.kids
+		}
 	}
-	return t.isGap()
+	return nil
 }
 
-// linkOf is for a sequence that begins with a gap.
-func (e *engine) linkOf(t *term) *link {
-	if t.link != nil {
-		return t.link
-	}
-	gap, rest, l := t.kids[0], t.kids[1], &link{plain: true}
-	t.link = l
-	entered := map[int]bool{}
-	var fits func(t *term) bool
-	fits = func(t *term) bool {
-		switch t.op {
-		case Step:
-			l.plain = l.plain && len(t.exprs) == 0
-			return len(t.free) == 0 && !t.is(binds|volatile) && gap.kids[0].byAction()[t.index] != nil
-		case Sequence, Choice, Repeat:
-			return !slices.ContainsFunc(t.kids, func(kid *term) bool { return !fits(kid) })
-		case Within:
-			l.table = cmp.Or(l.table, t.kids[1])
-			return l.table == t.kids[1] && fits(t.kids[0])
-		case Use:
-			again, body := entered[t.index], e.definitions[t.index] // which is nil until it is compiled
-			entered[t.index] = true
-			return len(t.exprs) == 0 && !t.started && (again || body != nil && fits(body))
-		}
-		return false
-	}
-	parts := []*term{e.done}
-	for ; rest.op == Sequence && rest.kids[0] != gap && fits(rest.kids[0]); rest = rest.kids[1] {
-		parts = append(parts, rest.kids[0])
-	}
-	if rest.op == Sequence && rest.kids[0] == gap {
-		l.part, l.next, l.left = e.make(form{op: Sequence, kids: parts}), rest, e.linkOf(rest).left+1
-	}
-	return l
-}
+// replacements say what some members of a choice can give way to, which may be nothing. Each relies
+// only on members that are smaller than the one that it replaces, so all can be made at once.
+type replacements map[*term][]*term
 
-// A frame is all that is around a sequence that begins with a gap.
-type frame struct {
-	key   string
-	table *term // of the nearest machine, which rules the gap's steps
-}
-
-// waiting returns the sequence in t that begins with a gap, or nil.
-func (e *engine) waiting(t *term) (sequence *term, around frame) {
-	var key []byte
-	for t.atGap && t.op != Repeat {
-		if t.op == Sequence && t.kids[0].op == Repeat {
-			return t, frame{string(binary.AppendUvarint(key, uint64(t.kids[0].id))), around.table}
-		}
-		if t.op == Within {
-			around.table = t.kids[1]
-		}
-		inner := slices.IndexFunc(t.kids, func(kid *term) bool { return kid.atGap })
-		if key = e.appendContent(key, &t.form); len(t.kids) == 2 {
-			key = binary.AppendUvarint(key, uint64(t.kids[1-inner].id))
-		}
-		t = t.kids[inner]
+// forgetPassed returns a smaller choice with the runs of these members, or nil if it finds none.
+func (e *engine) forgetPassed(members []*term) *term {
+	found := e.passedIn(members, surroundings{table: e.stop})
+	if len(found) == 0 {
+		return nil
 	}
-	return nil, frame{}
-}
-
-// dropPassed drops the members of a choice that a later part of the same chain makes needless.
-func (e *engine) dropPassed(members []*term) []*term {
-	type place struct {
-		term  *term
-		frame frame
-	}
-	type waiter struct {
-		place
-		member *term
-	}
-	var waiters []waiter
+	var kept []*term
 	for _, member := range members {
-		if sequence, around := e.waiting(member); sequence != nil {
-			waiters = append(waiters, waiter{place{sequence, around}, member})
+		if others, replaced := found[member]; replaced {
+			kept = append(kept, others...)
+		} else {
+			kept = append(kept, member)
 		}
 	}
-	if len(waiters) < 2 {
-		return members
+	return e.choice(kept...)
+}
+
+// passedIn looks at the chains that the members are, and then at those that they run in the same frame.
+func (e *engine) passedIn(members []*term, around surroundings) replacements {
+	if len(members) < 2 || !slices.ContainsFunc(members, func(member *term) bool { return member.atGap }) {
+		return nil
 	}
-	slices.SortStableFunc(waiters, func(a, b waiter) int { return e.linkOf(a.term).left - e.linkOf(b.term).left })
-	kept, awaited, dropped, fewest := map[place]bool{}, map[place]bool{}, map[*term]bool{}, waiters[0].term.link.left
-	for _, w := range waiters {
-		at := w.place
-		for !kept[at] && at.term.link.left > fewest {
-			l := at.term.link
-			if l.table != nil && l.table != w.frame.table || !l.plain && !awaited[place{l.part, w.frame}] {
+	found := e.passedParts(members, around)
+	for _, g := range e.groupByFrame(members) {
+		inside := e.passedIn(g.operands, around.enter(g.frame))
+		for i, member := range g.members {
+			if others, replaced := inside[g.operands[i]]; replaced {
+				found[member] = nil
+				for _, other := range others {
+					found[member] = append(found[member], e.around(g.frame, other))
+				}
+			}
+		}
+	}
+	return found
+}
+
+// A framed is members that differ only in one running operand. Their frame has Stop for it, as its first.
+type framed struct {
+	frame             *term
+	members, operands []*term
+}
+
+// groupByFrame returns the groups in which some operand is at a gap.
+func (e *engine) groupByFrame(members []*term) (groups []*framed) {
+	byFrame := map[*term]*framed{}
+	for _, atGap := range []bool{true, false} {
+		for _, member := range members {
+			for i, operand := range member.running() {
+				if operand.atGap != atGap || !atGap && groups == nil {
+					continue
+				}
+				frame := e.framesOf(member)[i]
+				if byFrame[frame] == nil && atGap {
+					byFrame[frame] = &framed{frame: frame}
+					groups = append(groups, byFrame[frame])
+				}
+				if g := byFrame[frame]; g != nil {
+					g.members, g.operands = append(g.members, member), append(g.operands, operand)
+				}
+			}
+		}
+	}
+	return groups
+}
+
+// framesOf returns a frame for each running operand.
+func (e *engine) framesOf(t *term) []*term {
+	for i := len(t.frames); i < len(t.running()); i++ {
+		f := t.form
+		f.kids = slices.Concat([]*term{e.stop}, t.kids[:i], t.kids[i+1:])
+		t.frames = append(t.frames, e.intern(f))
+	}
+	return t.frames
+}
+
+// passedParts finds the members that lead to a waiting one, over parts that its gap allows.
+func (e *engine) passedParts(members []*term, around surroundings) replacements {
+	type chain struct{ gap, end *term }
+	found, present := replacements{}, map[*term]bool{}
+	fewest := map[chain]int{} // links left to any member that waits
+	for _, member := range members {
+		if present[member] = true; member.isWaiting() {
+			l := e.linkOf(member, member.kids[0], around)
+			if least, known := fewest[chain{member.kids[0], l.end}]; !known || l.left < least {
+				fewest[chain{member.kids[0], l.end}] = l.left
+			}
+		}
+	}
+	for _, member := range members {
+		for _, gap := range member.gapsAhead {
+			l := e.linkOf(member, gap, around)
+			least, waits := fewest[chain{gap, l.end}]
+			var needed *link // the last on the way whose offer no other member makes
+			for ; waits && l.left > least; l = e.linkOf(l.next, gap, around) {
+				if !l.plain && (l.offer == member || !present[l.offer]) {
+					needed = l
+				}
+				if !present[l.next] {
+					continue
+				}
+				if needed == nil {
+					found[member] = nil
+				} else if needed.next != e.deadEnd(gap) && !member.is(runsModel) { // an assignment beside it needs its model
+					found[member] = []*term{e.offerFrom(member, needed), e.deadEnd(gap)}
+				}
 				break
 			}
-			at.term = l.next
-		}
-		if dropped[w.member] = kept[at]; !kept[at] {
-			kept[w.place], awaited[place{w.term.link.part, w.frame}] = true, true
 		}
 	}
-	return slices.DeleteFunc(members, func(member *term) bool { return dropped[member] })
+	return found
 }

@@ -79,7 +79,10 @@ func (e *engine) simplifyChoice(f *form) *term {
 	}
 	if f.op == Choice {
 		slices.SortFunc(members, byHash)
-		members = e.dropPassed(slices.Compact(members))
+		members = slices.Compact(members)
+		if smaller := e.forgetPassed(members); smaller != nil {
+			return smaller
+		}
 	}
 	switch f.kids = slices.Compact(members); len(f.kids) {
 	case 0:
@@ -167,8 +170,8 @@ func (e *engine) simplifyTable(f *form) *term {
 // hides reports whether a table leaves one around it nothing to add: it has the same defaults, and where blocks of its own.
 func (e *engine) hides(inner, outer *term) bool {
 	return !slices.ContainsFunc(outer.members(), func(step *term) bool {
-		own := inner.byAction()[step.index]
-		return len(own) != 1 || len(own[0].exprs) == own[0].min && len(step.exprs) > step.min ||
-			!slices.EqualFunc(own[0].exprs[:own[0].min], step.exprs[:step.min], func(a, b *formula.Expr) bool { return e.key(a) == e.key(b) })
+		own := inner.entry(step.index)
+		return own == nil || len(own.block()) == 0 && len(step.block()) > 0 ||
+			!slices.EqualFunc(own.defaults(), step.defaults(), func(a, b *formula.Expr) bool { return e.key(a) == e.key(b) })
 	})
 }

@@ -17,6 +17,7 @@ const (
 	moveCost   = 250
 	shapeCost  = 300
 	nodeCost   = 400
+	linkCost   = 150
 	edgeCost   = 100
 	vertexCost = 150
 	// A move or a comparison that is soon dropped takes no memory, but counts for its time.

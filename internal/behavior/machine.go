@@ -53,6 +53,7 @@ type engine struct {
 	scratch     []byte // for the key of a term
 	keys        map[*formula.Expr]string
 	spaces      map[string]*params.Space
+	links       map[linkKey]*link
 	definitions []*term
 	traits      []traits // of each definition
 	done, stop  *term
@@ -80,7 +81,7 @@ func New(ctx context.Context, plan *Plan, model machine.Machine, options explore
 	e := &engine{
 		plan: plan, ctx: ctx, maxMemory: cmp.Or(options.MaxMemory, explore.DefaultMaxMemory), parts: 1, rows: 1,
 		bounds: Bounds{options.StateBound, options.StepBound, options.PathDepthBound},
-		terms:  map[string]*term{}, keys: map[*formula.Expr]string{}, spaces: map[string]*params.Space{},
+		terms:  map[string]*term{}, keys: map[*formula.Expr]string{}, spaces: map[string]*params.Space{}, links: map[linkKey]*link{},
 	}
 	root := e.compile()
 	e.signature = machine.Signature{Name: plan.Name, HasAccepting: true}

@@ -229,15 +229,27 @@ func (t *term) byAction() map[int][]*term {
 	return t.steps
 }
 
+// entry returns the step that a context's table has for an action, or nil.
+func (t *term) entry(action int) *term {
+	if steps := t.byAction()[action]; steps != nil {
+		return steps[0]
+	}
+	return nil
+}
+
+func (t *term) defaults() []*formula.Expr { return t.exprs[:t.min] }
+
+func (t *term) block() []*formula.Expr { return t.exprs[t.min:] }
+
 // ruledBy returns the move under a step of the table of a Bind, a Within or a restrict.
 func (m move) ruledBy(step *term, op Op) move {
 	if op == Bind {
 		m.rules = slices.Concat(m.rules, step.exprs)
 		return m
 	}
-	m.rules = slices.Concat(m.rules, step.exprs[:step.min])
-	if m.rank == 0 && len(step.exprs) > step.min {
-		if m.block, m.rank = step.exprs[step.min:], ofContext; op == restrict {
+	m.rules = slices.Concat(m.rules, step.defaults())
+	if m.rank == 0 && len(step.block()) > 0 {
+		if m.block, m.rank = step.block(), ofContext; op == restrict {
 			m.rank = ofModel
 		}
 	}

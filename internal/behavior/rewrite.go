@@ -59,6 +59,33 @@ func (e *engine) substitute(t *term, variable int, value *formula.Expr) *term {
 	}, replacing(variable, value))
 }
 
+// renumber numbers the variables of the lets in t by their depth, so that terms which differ only in
+// their names become one. The scope is the variables that are declared around t, from the innermost.
+func (e *engine) renumber(t *term, scope []*formula.Expr) *term {
+	const first = 1 << 30 // above those of any plan
+	numbering := func(scope []*formula.Expr) func(*formula.Expr) *formula.Expr {
+		return func(expr *formula.Expr) *formula.Expr {
+			if expr.Op != formula.Var {
+				return nil
+			}
+			variable := *expr
+			variable.Index = first + len(scope) - slices.IndexFunc(scope, func(declared *formula.Expr) bool { return declared.Index == expr.Index })
+			return &variable
+		}
+	}
+	return e.rewrite(t, func(t *term) bool { return len(t.kids)+len(t.free) > 0 }, func(t *term) *term {
+		if t.op != Let && t.op != Pick {
+			return nil
+		}
+		f, inner := t.form, t.exprs[:t.index]
+		if len(t.free) > 0 {
+			inner = slices.Concat(inner, scope)
+		}
+		f.exprs, f.kids = formula.RewriteAll(t.exprs, numbering(inner)), []*term{e.renumber(t.kids[0], inner)}
+		return e.make(f)
+	}, numbering(scope))
+}
+
 func replacing(variable int, value *formula.Expr) func(*formula.Expr) *formula.Expr {
 	return func(e *formula.Expr) *formula.Expr {
 		if e.Op == formula.Var && e.Index == variable {

@@ -33,9 +33,12 @@ type term struct {
 	traits traits
 	free   []int   // variables
 	leaves []*term // different ones, and two at most: it only matters whether there are several
-	atGap  bool    // see findGap
 
-	link   *link
+	isGap     bool
+	atGap     bool    // it is a sequence that begins with a gap, or is running one
+	gapsAhead []*term // the next few different ones in a sequence, after its first operand
+
+	frames []*term
 	front  *front
 	opened *term
 	steps  map[int][]*term // of a table, by action
@@ -218,7 +221,7 @@ func (e *engine) inherit(t *term) {
 			t.traits |= runsModel
 		}
 	}
-	if t.atGap = t.findGap(); t.isLeaf() {
+	if t.findGaps(); t.isLeaf() {
 		t.leaves = []*term{t}
 	}
 }

@@ -146,13 +146,18 @@ func (g *generator) binary(form int, a, b sample) sample {
 	return s
 }
 
+func (g *generator) models() (cord.Models, machine.Machine) {
+	if g.model == nil {
+		return cord.Models{}, nil
+	}
+	return cord.Models{Names: []string{"Dial"}, Signature: func(string) (*machine.Signature, error) { return g.model.Signature(), nil }}, g.model
+}
+
 func (g *generator) compile(body string) (*behavior.Plan, machine.Machine) {
 	text := "config All { action void A(); action void B(); action void C(int x) where x in {1, 2}; }\n"
-	var models cord.Models
-	var model machine.Machine
-	if g.model != nil {
-		text, model = "config All { action all Dial; }\n", g.model
-		models = cord.Models{Names: []string{"Dial"}, Signature: func(string) (*machine.Signature, error) { return g.model.Signature(), nil }}
+	models, model := g.models()
+	if model != nil {
+		text = "config All { action all Dial; }\n"
 	}
 	text += strings.Join(g.machines, "") + "machine Main() : All { " + body + " }"
 	g.Log(text)

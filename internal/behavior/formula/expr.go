@@ -199,7 +199,7 @@ func (e *Expr) appendKey(key []byte) []byte {
 		key = fmt.Appendf(key, " %016x%q", uint64(e.Value.Int)^1<<63, e.Value.Text)
 	case State, Field, Limit:
 		key = append(append(key, ' '), e.Name...)
-	case Convert:
+	case Convert, Var:
 		key = append(append(key, ' '), e.Type.Name...)
 	}
 	for _, arg := range e.Args {
