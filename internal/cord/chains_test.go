@@ -156,6 +156,8 @@ func (g *generator) follower(text string) (*follower, error) {
 	return &follower{stepper: m.NewStepper(machine.Options{Calls: true})}, nil
 }
 
+func outgrew(err error) bool { return err != nil && strings.Contains(err.Error(), "too many states") }
+
 func TestAChainThatForgetsItsPartsHasTheRunsOfOneThatKeepsThem(t *testing.T) {
 	const mostPlaces = 300
 	seeded.Check(t, func(t *rapid.T) {
@@ -167,7 +169,9 @@ func TestAChainThatForgetsItsPartsHasTheRunsOfOneThatKeepsThem(t *testing.T) {
 			t.Skip(err)
 		}
 		forgets, err := g.follower(strings.ReplaceAll(text, "GAP", "..."))
-		if err != nil {
+		if outgrew(err) {
+			t.Skip(err)
+		} else if err != nil {
 			t.Fatal(err)
 		}
 		type place struct {
@@ -181,7 +185,7 @@ func TestAChainThatForgetsItsPartsHasTheRunsOfOneThatKeepsThem(t *testing.T) {
 			if err != nil {
 				return // too large, or at fault
 			}
-			if got, err := forgets.follow(at.forgotten); err != nil && strings.Contains(err.Error(), "too many states") {
+			if got, err := forgets.follow(at.forgotten); outgrew(err) {
 				return
 			} else if got != want {
 				t.Fatalf("after%s it %s (%v), but should: %s", at.run, got, err, want)

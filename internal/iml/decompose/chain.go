@@ -119,11 +119,28 @@ func fold(term *smt.Term, o order) (*smt.Term, *folds) {
 	smt.Walk(func(t *smt.Term) {
 		if t.Op() == smt.OpCall {
 			f.folding.Replace(t, t) // the search does not look inside, so it would never unfold them
-		} else if l := chains[t.ID()]; l != nil && l.length > longChain {
+		} else if l := chains[t.ID()]; l != nil && l.length > longChain && !accumulates(t, l) {
 			f.folding.Replace(t, f.termOf(l))
 		}
 	}, term)
 	return f.folding.Apply(term), f
+}
+
+// accumulates reports whether the first case of a chain builds on the rest, and can hold with those far down it, as in
+// `let x = if k > 10 then x + 1 else x`. Each region would unfold all of such a chain, so it stays in view, like a sum.
+func accumulates(t *smt.Term, l *link) bool {
+	if t.Op() != smt.OpIte {
+		return false
+	}
+	middle := l
+	for middle.length > l.length/2 {
+		if middle.far.length >= l.length/2 {
+			middle = middle.far
+		} else {
+			middle = middle.next
+		}
+	}
+	return !l.taken.Bounds().Excludes(middle.taken.Bounds()) && len(sharedBy(t)) > 0
 }
 
 func (f *folds) termOf(l *link) *smt.Term {

@@ -7,11 +7,16 @@ import (
 )
 
 // undecided returns the atoms of the outermost conditions in what is left to compute. A bool is itself a condition, and so is a fold.
+// If many more must be decided however those go, as in a running total, it has theirs too, so that a ladder among them is seen.
 func (o order) undecided(term *smt.Term) []*smt.Term {
 	if term.Sort() == smt.BoolSort {
 		return atomsOf(term)
 	}
-	atoms := atomsOf(conditionsIn(term)...)
+	choices := choicesIn(term)
+	if beneath := heldOnBothSides(choices); len(beneath) > longChain {
+		choices = append(choices, beneath...)
+	}
+	atoms := atomsOf(conditionsOf(choices)...)
 	if slices.ContainsFunc(atoms, func(atom *smt.Term) bool { return !isFold(atom) }) {
 		return atoms
 	}
@@ -45,17 +50,15 @@ func computedFlags(data *smt.Term) (flags []*smt.Term, onlyFlags bool) {
 	return flags, onlyFlags
 }
 
-// conditionsIn returns those of the outermost if-then-else inside a term.
-func conditionsIn(t *smt.Term) (conditions []*smt.Term) {
+// choicesIn returns the outermost if-then-else, and folds, inside a term.
+func choicesIn(t *smt.Term) (choices []*smt.Term) {
 	seen := map[smt.ID]bool{}
 	var walk func(*smt.Term)
 	walk = func(t *smt.Term) {
 		switch {
 		case seen[t.ID()] || t.IsConst() || t.Op() == smt.OpCall:
-		case isFold(t):
-			conditions = append(conditions, t)
-		case t.Op() == smt.OpIte:
-			conditions = append(conditions, t.Args()[0])
+		case isFold(t) || t.Op() == smt.OpIte:
+			choices = append(choices, t)
 		default:
 			for _, arg := range t.Args() {
 				walk(arg)
@@ -64,7 +67,50 @@ func conditionsIn(t *smt.Term) (conditions []*smt.Term) {
 		seen[t.ID()] = true
 	}
 	walk(t)
+	return choices
+}
+
+func conditionOf(choice *smt.Term) *smt.Term {
+	if isFold(choice) {
+		return choice
+	}
+	return choice.Args()[0]
+}
+
+func conditionsOf(choices []*smt.Term) (conditions []*smt.Term) {
+	for _, choice := range choices {
+		conditions = append(conditions, conditionOf(choice))
+	}
 	return conditions
+}
+
+// sharedBy returns the choices in one side of a choice that the other side has to make too, such as that of x in `if c then x + 1 else x`.
+func sharedBy(choice *smt.Term) []*smt.Term {
+	if isFold(choice) {
+		return nil
+	}
+	yes := choicesIn(choice.Args()[1])
+	if yes == nil {
+		return nil
+	}
+	no := map[smt.ID]bool{}
+	for _, inner := range choicesIn(choice.Args()[2]) {
+		no[conditionOf(inner).ID()] = true
+	}
+	return slices.DeleteFunc(yes, func(inner *smt.Term) bool { return !no[conditionOf(inner).ID()] })
+}
+
+// heldOnBothSides returns the choices, at any depth, that must be made however these go.
+func heldOnBothSides(choices []*smt.Term) (held []*smt.Term) {
+	seen := map[smt.ID]bool{}
+	for pending := slices.Clone(choices); len(pending) > 0; pending = pending[1:] {
+		for _, inner := range sharedBy(pending[0]) {
+			if !seen[inner.ID()] {
+				seen[inner.ID()], held, pending = true, append(held, inner), append(pending, inner)
+			}
+		}
+	}
+	return held
 }
 
 // atomsOf returns the tests that formulas are made of, and for a test with conditions inside it, theirs.
@@ -81,8 +127,8 @@ func atomsOf(formulas ...*smt.Term) (atoms []*smt.Term) {
 				walk(f.Args()[:1])
 			} else if op == smt.OpNot || op == smt.OpAnd || op == smt.OpOr {
 				walk(f.Args())
-			} else if inner := conditionsIn(f); inner != nil && !isFold(f) {
-				walk(inner)
+			} else if inner := choicesIn(f); inner != nil && !isFold(f) {
+				walk(conditionsOf(inner))
 			} else {
 				atoms = append(atoms, f)
 			}

@@ -193,25 +193,47 @@ func TestLongChainsAgreeWithBruteForce(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) { checkByBruteForce(t, solver, drawChain(t), "") })
 }
 
-// drawSum returns a sum of tests enough to be a ladder. In a test and a result, # is a number, which mostly runs in order.
+// drawSum returns a sum of tests enough to be a ladder, which may be kept as a running total. In a test and a result, # is a number, which mostly runs in order.
 func drawSum(t *rapid.T) string {
 	test := rapid.SampledFrom([]string{"x = #", "x <> #", "x > #", "x <= #", "x = # && s.n > 0", "x > # && x < # + 3"}).Draw(t, "test")
 	results := rapid.SampledFrom([][]string{{"1"}, {"0", "#"}, {"0", "0", "s.n"}, {"0", "1", "(if x = 2 then 5 else #)"}}).Draw(t, "results")
-	direction, sum := rapid.SampledFrom([]int{1, -1}).Draw(t, "direction"), "s.n"
+	direction, sum := rapid.SampledFrom([]int{1, -1}).Draw(t, "direction"), ""
+	form := rapid.SampledFrom([]struct{ item, whole string }{
+		{" + (if %s then %s else %s)", "s.n%s"},
+		{"let n = if %s then n + %s else n + %s in ", "(let n = s.n in %sn)"},
+		{"let n = if %s then n + %[2]s else n in ", "(let n = s.n in %sn)"},
+		{"let r = if %s then { r with n = r.n + %[2]s } else r in ", "(let r = s in %sr.n)"},
+	}).Draw(t, "form")
 	for i := range 30 {
 		number := direction * (i - 15)
 		if rapid.IntRange(0, 9).Draw(t, "stray") == 9 {
 			number = rapid.IntRange(-3, 6).Draw(t, "number")
 		}
-		item := fmt.Sprintf(" + (if %s then %s else %s)", test, rapid.SampledFrom(results).Draw(t, "yes"), rapid.SampledFrom([]string{"0", "2"}).Draw(t, "no"))
+		item := fmt.Sprintf(form.item, test, rapid.SampledFrom(results).Draw(t, "yes"), rapid.SampledFrom([]string{"0", "2"}).Draw(t, "no"))
 		sum += strings.ReplaceAll(item, "#", fmt.Sprintf("(%d)", number))
 	}
-	return fmt.Sprintf(rapid.SampledFrom([]string{"%s", "%s > 30", "if x = 3 then 7 else %s", "if x < 1 then Plain else Sized (%s)"}).Draw(t, "use"), sum)
+	return fmt.Sprintf(rapid.SampledFrom([]string{"%s", "%s > 30", "if x = 3 then 7 else %s", "if x < 1 then Plain else Sized (%s)"}).Draw(t, "use"), fmt.Sprintf(form.whole, sum))
 }
 
 func TestLongSumsAgreeWithBruteForce(t *testing.T) {
 	solver := newSolver(t)
 	seeded.Check(t, func(t *rapid.T) { checkByBruteForce(t, solver, drawSum(t), "") })
+}
+
+func TestARunningTotalGrowsWithItsLength(t *testing.T) {
+	solver := newSolver(t)
+	for _, item := range []string{"let n = if k > # then n + 1 else n in ", "let n = if k = # then n + # else n - 1 in "} {
+		allocations := func(length int) float64 {
+			text := "let f k n = "
+			for i := range length {
+				text += strings.ReplaceAll(item, "#", fmt.Sprint(i))
+			}
+			return testing.AllocsPerRun(1, func() { regionsOf(t, solver, text+"n [@@decomp top ()]") })
+		}
+		if small, large := allocations(60), allocations(300); large > 8*small {
+			t.Errorf("%s: %.0f allocations for 60, and %.0f for 300", item, small, large)
+		}
+	}
 }
 
 func checkByBruteForce(t *rapid.T, solver *smt.Solver, body, options string) {
