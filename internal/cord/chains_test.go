@@ -88,7 +88,7 @@ func (g *generator) framedChain() string {
 		body = "(let int x in " + body + ")"
 	}
 	for range g.pick(3) {
-		other := g.machine(g.context(), g.oneOf("_*", "(A | C)*", "C(3); _*", "(C(2); C | B)*", "B; C", "GAP; C(2); GAP; A"))
+		other := g.machine(g.context(), g.oneOf("_*", "(_; _)*", "(A | C)*", "C(3); _*", "(C(2); C | B)*", "B; C", "GAP; C(2); GAP; A"))
 		switch operator := g.oneOf("||", "||", "||", "|||", "|?|", ";", "|", "*", "machine"); operator {
 		case "*":
 			body = "(" + body + "*)"

@@ -179,6 +179,9 @@ func TestAPartThatWasPassedStillOffersItsValues(t *testing.T) {
 	const configs = `config P { domain int = {1}; action void A(); action void F(int x); action void G(int y) where y in {3}; }
 config Q { action void G(int y) where y in {3, 5}; }
 machine Other() : Q { G }
+config R : P { domain int = {2}; }
+machine Own() : P { F }
+machine Beside() : R { (A | F | A; A)* }
 `
 	for _, c := range []struct {
 		body          string
@@ -187,6 +190,8 @@ machine Other() : Q { G }
 		{"A -> F(7) -> A -> A", 5, 1 + 4*4},
 		// G(5) is no step of the gap before it, so the three states after it lack that step.
 		{"A -> Other -> A -> A", 8, 1 + 4*4 + 3*3},
+		// Beside another config the gap proposes only F(2), but a machine has its own values too.
+		{"(A -> Own -> A) || Beside", 4, 1 + 3*3},
 	} {
 		result, err := exploreText(t, configs+"machine M() : P { "+c.body+" }", 0)
 		if check(t, err); result.States != c.states || result.Transitions != c.steps {
