@@ -179,7 +179,7 @@ func TestAChainThatForgetsItsPartsHasTheRunsOfOneThatKeepsThem(t *testing.T) {
 			kept, forgotten []string
 		}
 		places, known := []place{{}}, map[string]bool{}
-		for i := 0; i < min(len(places), mostPlaces); i++ {
+		for i := 0; i < len(places) && i < mostPlaces; i++ {
 			at := places[i]
 			want, err := keeps.follow(at.kept)
 			if err != nil {
