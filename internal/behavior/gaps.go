@@ -45,6 +45,12 @@ type replacements map[*term][]*term
 
 // forgetPassed returns a smaller choice with the runs of these members, or nil if it finds none.
 func (e *engine) forgetPassed(members []*term) *term {
+	if !mayPass(members) {
+		return nil
+	}
+	if known, _ := e.find(&form{op: Choice, kids: members}); known != nil { // so it had nothing to forget
+		return nil
+	}
 	found := e.passedIn(members, surroundings{table: e.stop})
 	if len(found) == 0 {
 		return nil
@@ -60,9 +66,13 @@ func (e *engine) forgetPassed(members []*term) *term {
 	return e.choice(kept...)
 }
 
+func mayPass(members []*term) bool {
+	return len(members) > 1 && slices.ContainsFunc(members, func(member *term) bool { return member.atGap })
+}
+
 // passedIn looks at the chains that the members are, and then at those that they run in the same frame.
 func (e *engine) passedIn(members []*term, around surroundings) replacements {
-	if len(members) < 2 || !slices.ContainsFunc(members, func(member *term) bool { return member.atGap }) {
+	if !mayPass(members) {
 		return nil
 	}
 	found := e.passedParts(members, around)

@@ -126,9 +126,10 @@ func (e *engine) key(expr *formula.Expr) string {
 	return key
 }
 
-func (e *engine) intern(f form) *term {
-	key := e.appendContent(e.scratch[:0], &f)
-	content := len(key)
+// find returns the term of a form, or nil. It leaves the key in the scratch, where its content comes first.
+func (e *engine) find(f *form) (known *term, content int) {
+	key := e.appendContent(e.scratch[:0], f)
+	content = len(key)
 	if f.part != nil {
 		key = binary.AppendUvarint(key, uint64(f.part.index))
 	}
@@ -136,9 +137,15 @@ func (e *engine) intern(f form) *term {
 		key = binary.AppendUvarint(key, uint64(kid.id))
 	}
 	e.scratch = key
-	if known := e.terms[string(key)]; known != nil {
+	return e.terms[string(key)], content
+}
+
+func (e *engine) intern(f form) *term {
+	known, content := e.find(&f)
+	if known != nil {
 		return known
 	}
+	key := e.scratch
 	e.spend(termCost + 2*len(key) + 8*len(f.kids))
 	t := &term{form: f, id: len(e.terms)}
 	e.terms[string(key)] = t
