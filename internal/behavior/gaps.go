@@ -129,34 +129,43 @@ func (e *engine) framesOf(t *term) []*term {
 	return t.frames
 }
 
+// Cutting a member down leaves two, so in a crowded chain it pays only if this many links are left when it starts.
+// A shorter one keeps the last part of each kind.
+const longChain = 8
+
 // passedParts finds the members that lead to a waiting one, over parts that its gap allows.
 func (e *engine) passedParts(members []*term, around surroundings) replacements {
-	type chain struct{ gap, end *term }
+	type kind struct{ gap, end, offer *term } // of link; one with no offer stands for all in the chain
 	found, present := replacements{}, map[*term]bool{}
-	fewest := map[chain]int{} // links left to any member that waits
+	fewest := map[kind]int{} // links left to any member that waits at such a link
 	for _, member := range members {
 		if present[member] = true; member.isWaiting() {
 			l := e.linkOf(member, member.kids[0], around)
-			if least, known := fewest[chain{member.kids[0], l.end}]; !known || l.left < least {
-				fewest[chain{member.kids[0], l.end}] = l.left
+			for _, offer := range []*term{nil, l.offer} {
+				if least, known := fewest[kind{member.kids[0], l.end, offer}]; !known || l.left < least {
+					fewest[kind{member.kids[0], l.end, offer}] = l.left
+				}
 			}
 		}
 	}
 	for _, member := range members {
 		for _, gap := range member.gapsAhead {
 			l := e.linkOf(member, gap, around)
-			least, waits := fewest[chain{gap, l.end}]
+			least, waits := fewest[kind{gap, l.end, nil}]
+			mayCut := !around.crowded || l.left >= longChain || present[e.deadEnd(gap)]
 			var needed *link // the last on the way whose offer no other member makes
 			for ; waits && l.left > least; l = e.linkOf(l.next, gap, around) {
 				if !l.plain && (l.offer == member || !present[l.offer]) {
-					needed = l
+					if later, alike := fewest[kind{gap, l.end, l.offer}]; mayCut || !alike || later >= l.left {
+						needed = l
+					}
 				}
 				if !present[l.next] {
 					continue
 				}
 				if needed == nil {
 					found[member] = nil
-				} else if needed.next != e.deadEnd(gap) && !member.is(runsModel) { // an assignment beside it needs its model
+				} else if mayCut && needed.next != e.deadEnd(gap) && !member.is(runsModel) { // an assignment beside it needs its model
 					found[member] = []*term{e.offerFrom(member, needed), e.deadEnd(gap)}
 				}
 				break

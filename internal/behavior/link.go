@@ -23,15 +23,22 @@ type linkKey struct {
 
 // Surroundings are what is known of the forms around a chain. Any others may be around those.
 type surroundings struct {
-	table *term // of the nearest machine; Stop if none is known
-	joint bool  // inside that machine, another behaviour may take the same steps, whose config then comes first for a gap
+	table   *term // of the nearest machine; Stop if none is known
+	joint   bool  // inside that machine, another behaviour may take the same steps, whose config then comes first for a gap
+	crowded bool  // an operand beside it has alternatives of its own, which multiply with the chain's
 }
 
-func (s surroundings) enter(t *term) surroundings {
-	if t.op == Within {
-		return surroundings{table: t.kids[1]}
+func (s surroundings) enter(frame *term) surroundings {
+	switch frame.op {
+	case Within:
+		s.table, s.joint = frame.kids[1], false
+	case Sync:
+		s.joint, s.crowded = true, s.crowded || frame.kids[1].atGap || frame.kids[1].gapsAhead != nil
+	case Share:
+		s.joint, s.crowded = true, true
+	case Interleave:
+		s.crowded = true
 	}
-	s.joint = s.joint || t.op == Sync || t.op == Share
 	return s
 }
 

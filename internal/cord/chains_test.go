@@ -214,6 +214,7 @@ func TestExploringAChainGrowsWithItsLength(t *testing.T) {
 		{"A -> G(7) -> %s", "A"},
 		{"(%s) || ...", "G(3)"},
 		{"(%s) || (A -> F(2))", "G(3)"},
+		{"(%s) ||| A", "(let int x in F(x) -> G(x))"},
 	} {
 		allocations := func(n int) float64 {
 			return testing.AllocsPerRun(1, func() {
@@ -223,6 +224,21 @@ func TestExploringAChainGrowsWithItsLength(t *testing.T) {
 		}
 		if small, large := allocations(12), allocations(48); large > 5*small {
 			t.Errorf("%v: %.0f allocations for 12 parts, and %.0f for 48", c, small, large)
+		}
+	}
+}
+
+func TestShortChainsSideBySideCostLittleMoreThanOnesThatKeepTheirParts(t *testing.T) {
+	const config = "config P { action void F(int x); action void G(int x); domain int = {1}; }\n"
+	for _, body := range []string{series(3, "(F(#); GAP; G(#))", " ||| "), series(3, "(GAP; F(#); GAP; G(#); GAP)", " || ")} {
+		allocations := func(gap string) float64 {
+			return testing.AllocsPerRun(1, func() {
+				_, err := exploreText(t, config+"machine M() : P { "+strings.ReplaceAll(body, "GAP", gap)+" }", 0)
+				check(t, err)
+			})
+		}
+		if keeps, forgets := allocations("(_?)*"), allocations("..."); forgets > 3*keeps {
+			t.Errorf("%s: %.0f allocations, but %.0f if it forgets nothing", body, forgets, keeps)
 		}
 	}
 }
