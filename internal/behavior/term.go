@@ -33,9 +33,12 @@ type term struct {
 	traits traits
 	free   []int   // variables
 	leaves []*term // different ones, and two at most: it only matters whether there are several
-	atGap  bool    // see findGap
 
-	link   *link
+	isGap     bool
+	atGap     bool    // it is a sequence that begins with a gap, or is running one
+	gapsAhead []*term // the next few different ones in a sequence, after its first operand
+
+	frames []*term
 	front  *front
 	opened *term
 	steps  map[int][]*term // of a table, by action
@@ -123,9 +126,10 @@ func (e *engine) key(expr *formula.Expr) string {
 	return key
 }
 
-func (e *engine) intern(f form) *term {
-	key := e.appendContent(e.scratch[:0], &f)
-	content := len(key)
+// find returns the term of a form, or nil. It leaves the key in the scratch, where its content comes first.
+func (e *engine) find(f *form) (known *term, content int) {
+	key := e.appendContent(e.scratch[:0], f)
+	content = len(key)
 	if f.part != nil {
 		key = binary.AppendUvarint(key, uint64(f.part.index))
 	}
@@ -133,9 +137,15 @@ func (e *engine) intern(f form) *term {
 		key = binary.AppendUvarint(key, uint64(kid.id))
 	}
 	e.scratch = key
-	if known := e.terms[string(key)]; known != nil {
+	return e.terms[string(key)], content
+}
+
+func (e *engine) intern(f form) *term {
+	known, content := e.find(&f)
+	if known != nil {
 		return known
 	}
+	key := e.scratch
 	e.spend(termCost + 2*len(key) + 8*len(f.kids))
 	t := &term{form: f, id: len(e.terms)}
 	e.terms[string(key)] = t
@@ -218,7 +228,7 @@ func (e *engine) inherit(t *term) {
 			t.traits |= runsModel
 		}
 	}
-	if t.atGap = t.findGap(); t.isLeaf() {
+	if t.findGaps(); t.isLeaf() {
 		t.leaves = []*term{t}
 	}
 }
