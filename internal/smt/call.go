@@ -17,7 +17,7 @@ type folding struct {
 	done Calls
 }
 
-// Calls are those that have been folded, with their results.
+// Calls are those that have been folded, with their results. One that a search has only passed through has nil.
 type Calls map[ID]*Term
 
 // Call applies a function, or a draft that has been defined. It is unfolded as far as its arguments decide
@@ -73,11 +73,14 @@ func (f *Function) bodyOn(args []*Term, work *folding) *Term {
 		if next == nil || !f.unfoldsOn(next.args) || slices.ContainsFunc(next.args, isHuge) {
 			break
 		}
+		// A tail that is wanted again is worth a result of its own, as where each tail of a list is searched.
+		_, wantedBefore := work.done[next.id]
 		others, joined := level.beside(next, cmp.Or(first, level).op)
-		if !joined {
+		if wantedBefore || !joined {
 			break
 		}
 		first, operands, args = cmp.Or(first, level), append(operands, others...), next.args
+		work.done[next.id] = nil
 		work.left--
 	}
 	last := f.substitution(args, work).Apply(f.body)

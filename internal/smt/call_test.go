@@ -67,3 +67,17 @@ func TestASearchOfALongListIsUnfolded(t *testing.T) {
 		t.Error("it is not the disjunction of the tests")
 	}
 }
+
+func TestSearchesOfEachTailOfAListShareTheirWork(t *testing.T) {
+	member := searchOver(False, isOrIsIn)
+	occursLast := searchOver(False, func(item, wanted, rest *Term) *Term {
+		return Or(And(Eq(item, wanted), Not(member.Call(Field(Param(0, intList), 1, 1), wanted))), rest)
+	})
+	var items []*Term
+	for i := range 400 {
+		items = append(items, n(i))
+	}
+	if occursLast.Call(listOf(items), Var("x", IntSort)).calls {
+		t.Error("it was not unfolded")
+	}
+}
