@@ -275,7 +275,7 @@ func TestEachProofStageIsSoundAlone(t *testing.T) {
 			"spacer":    (*reach).proveBySpacer,
 			"graph":     (*reach).proveByGraph,
 			"induction": func(r *reach) { r.proveByInduction(guessFrom, true) },
-			"unrolling": func(r *reach) { r.unroll(func(*node) {}) },
+			"unrolling": func(r *reach) { r.unroll(r.mostSteps(), func(*node) {}) },
 		} {
 			r := newReach(a, a.origin())
 			r.addInvariants()

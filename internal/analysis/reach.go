@@ -26,7 +26,7 @@ func (t *target) open() bool { return t.run == nil && t.proof == "" }
 
 // A reach decides the targets, cheapest means first: runs and proofs from the cache; searches on
 // concrete states, by turns with the scenario graph and induction; a list of all the states, if
-// they are few; and last, unrolled loops, Spacer and plain unrolling. Whatever suggests a run, only the evaluator makes one.
+// they are few; and last, unrolled loops, plain unrolling and Spacer. Whatever suggests a run, only the evaluator makes one.
 type reach struct {
 	*Analysis
 	origin
@@ -109,10 +109,11 @@ func (r *reach) decide(thorough bool) *scout {
 
 func (r *reach) search(s *scout, thorough bool) {
 	induction := func(thorough bool) func() { return func() { r.proveByInduction(s.samples, thorough) } }
+	unroll := func(steps int) func() { return func() { r.unroll(steps, s.goOnFrom) } }
 	stages := []func(){s.lookAround, s.followLeads, r.proveByGraph, s.aim, r.proveByGraph, induction(false)}
 	if thorough {
 		stages = append(stages, s.climb, induction(true), r.exhaust, s.accelerate, func() { r.extendRuns(s.goOnFrom) },
-			s.wander, r.proveByGraph, induction(true), r.proveBySpacer, func() { r.unroll(s.goOnFrom) })
+			s.wander, r.proveByGraph, induction(true), unroll(fewSteps), r.proveBySpacer, unroll(r.mostSteps()))
 	}
 	for _, stage := range stages {
 		if r.busy() {

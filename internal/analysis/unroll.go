@@ -28,12 +28,18 @@ type frame struct {
 	step          *smt.Term // some scenario leads from the frame before to this one
 }
 
-// unroll decides what it can, and tells found of the end of each run that it finds.
-func (r *reach) unroll(found func(*node)) {
-	maxDepth := 32
+// fewSteps are unrolled in far less time than Spacer takes to give up.
+const fewSteps = 4
+
+func (r *reach) mostSteps() int {
 	if r.effort == Deep {
-		maxDepth = 512
+		return 512
 	}
+	return 32
+}
+
+// unroll decides what it can, and tells found of the end of each run that it finds.
+func (r *reach) unroll(maxDepth int, found func(*node)) {
 	u := &unrolling{reach: r, patience: 2}
 	for depth := 0; depth <= maxDepth && r.open > 0; depth = max(1, 2*depth) {
 		u.extend(depth)
