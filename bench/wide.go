@@ -16,7 +16,7 @@ import (
 
 // A family is a kind of project that comes in three sizes, with a script of all that is worth timing on it.
 // A line of a script is a command, or "mcp TOOL ARGUMENTS", or "ui VIEW". In it, $RUN is the number
-// of the run, so that each change is a new one, and $N is the size.
+// of the run, so that each change is a new one, $N is the size, and $LIVE is a scenario that can fire.
 type family struct {
 	name, script string
 	sizes        [3]int
@@ -87,6 +87,11 @@ func (f family) perform(lines []string, size int) []cost {
 }
 
 func (s *session) perform(line string) cost {
+	if strings.Contains(line, "$LIVE") { // a seed, or an edit, can make any one scenario inconsistent
+		var found struct{ Reachable []string }
+		s.specloom("reach", "summary", "--json").decode(&found)
+		line = strings.ReplaceAll(line, "$LIVE", found.Reachable[0])
+	}
 	switch front, rest, _ := strings.Cut(line, " "); front {
 	case "mcp":
 		tool, arguments, _ := strings.Cut(rest, " ")
