@@ -113,6 +113,9 @@ func TestEveryQuestionHasAnAnswer(t *testing.T) {
 	c.call("explore", `{}`).is("complete", "false").is("bound", "sampled")
 	c.call("guide", `{}`).has("scenario").is("cut", "")
 	c.call("guide", `{"page": "iml"}`).has("# IML")
+	c.call("status", `{}`)
+	c.write("evidence/late.jsonl", `{"kind": "doc", "id": "late", "text": "Written by hand."}`)
+	c.call("find", `{"text": "by hand"}`).is("matches.0.name", "late")
 }
 
 func TestNumbersPassExactly(t *testing.T) {

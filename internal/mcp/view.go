@@ -95,17 +95,18 @@ func unknown(what, name string, names []string) error {
 
 // worstFirst returns the items that are wanted, the bad ones before the others.
 func worstFirst[T any](items []T, wanted, bad func(T) bool) []T {
-	var first, rest []T
-	for _, item := range items {
-		switch {
-		case !wanted(item):
-		case bad(item):
-			first = append(first, item)
-		default:
-			rest = append(rest, item)
+	sorted := slices.Grow([]T(nil), len(items)) // there can be one for each trace
+	for _, isBad := range []bool{true, false} {
+		for _, item := range items {
+			if wanted(item) && bad(item) == isBad {
+				sorted = append(sorted, item)
+			}
 		}
 	}
-	return append(first, rest...)
+	if len(sorted) == 0 {
+		return nil
+	}
+	return sorted
 }
 
 func viewConflicts(r *report.Report, name string) (views.Conflicts, error) {

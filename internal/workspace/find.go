@@ -59,7 +59,7 @@ func (w *Workspace) Find(ctx context.Context, text string) (*Found, error) {
 			found.Matches = append(found.Matches, Match{kind, name, place.File, place.Line, strings.TrimSpace(line)})
 		}
 	}
-	set := now.set()
+	set := w.evidenceOf(now)
 	for _, a := range set.Artifacts {
 		search(string(a.Kind), a.ID, a.Place, a.Name, a.Text, a.SrcCode, a.Contents, a.Meta, a.Filename, a.FilePath,
 			a.Language, string(a.Given), string(a.When), string(a.Then), string(a.Output), a.Run, a.ID)

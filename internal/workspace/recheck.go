@@ -47,8 +47,19 @@ func (w *Workspace) Recheck(ctx context.Context, effort analysis.Effort) (*repor
 }
 
 func (k *keptCheck) equal(other *keptCheck) bool {
-	return k.effort == other.effort && k.stray == other.stray && maps.Equal(k.quoted, other.quoted) &&
-		maps.EqualFunc(k.files, other.files, func(a, b *history.File) bool { return bytes.Equal(a.Data, b.Data) })
+	return k.effort == other.effort && k.stray == other.stray && maps.Equal(k.quoted, other.quoted) && k.isOf(other.files)
+}
+
+func (k *keptCheck) isOf(files history.Files) bool {
+	return maps.EqualFunc(k.files, files, func(a, b *history.File) bool { return bytes.Equal(a.Data, b.Data) })
+}
+
+// evidenceOf parses the evidence, unless the kept check has.
+func (w *Workspace) evidenceOf(now *snapshot) *evidence.Set {
+	if w.kept != nil && w.kept.isOf(now.files) {
+		return w.kept.report.Evidence.Set
+	}
+	return now.set()
 }
 
 // isSettled reports whether nothing is undecided. If something is, another process may decide it, or a new Z3.
