@@ -65,7 +65,7 @@ func newCourse(r *reach) *course {
 	c := &course{reach: r, gauges: r.gauges()}
 	c.strides = make([][]*smt.Term, len(c.gauges))
 	for _, sc := range r.Steps {
-		effect := r.gaugesAfter(sc.Guard, sc.Effect, c.gauges)
+		effect := r.System.At(sc.Effect, nil).All(c.gauges)
 		for i, gauge := range c.gauges {
 			c.strides[i] = append(c.strides[i], smt.Strides(gauge, effect[i])...)
 		}

@@ -59,7 +59,8 @@ func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
 			}
 		}
 	}
-	if len(states) <= fewStates {
+	// Z3 takes seconds over a long choice of maps.
+	if len(states) <= fewValues || len(states) <= fewStates && !slices.ContainsFunc(r.System.StateVars, func(leaf *smt.Term) bool { return leaf.Sort().IsMap() }) {
 		cases := make([]*smt.Term, len(states))
 		for i, state := range states {
 			cases[i] = equalLeaves(r.System.StateVars, state)
