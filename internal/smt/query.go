@@ -83,20 +83,31 @@ func (q query) decide() (Result, error) {
 	return result, err
 }
 
-func (q query) check(script *script) (result Result, err error) {
-	check := "(check-sat)"
-	if q.lemmas != nil {
+// manyTerms is about the size of two steps of a small spec.
+const manyTerms = 300
+
+// command chooses among Z3's ways to decide a script.
+func (q query) command(script *script) string {
+	switch {
+	case q.lemmas != nil:
 		// Lemmas are only matched against terms, and only so often: Z3 hardly counts that as work.
 		instances := 200
 		if q.z3.atLeast(4, 15) {
 			instances = 1000 // it needs more for the same proofs
 		}
-		check = fmt.Sprintf("(check-sat-using (using-params smt :mbqi false :auto_config false :qi.max_instances %d :qi.eager_threshold 4 :qi.lazy_threshold 4))", instances)
-	} else if script.nonlinear {
+		return fmt.Sprintf("(check-sat-using (using-params smt :mbqi false :auto_config false :qi.max_instances %d :qi.eager_threshold 4 :qi.lazy_threshold 4))", instances)
+	case script.nonlinear:
 		// Inside a scope, plain check-sat uses only the incremental core, which is weak here.
-		check = "(check-sat-using default)"
+		return "(check-sat-using default)"
+	case script.terms > manyTerms:
+		// On many linear cases, the older arithmetic is quicker. The default can stall there, in cuts that it does not count as work.
+		return "(check-sat-using (using-params smt :auto_config false :arith.solver 2))"
 	}
-	status, err := q.one(q.z3.leaveScope(q.isolated) + "(push)" + script.String() + q.limited(check))
+	return "(check-sat)"
+}
+
+func (q query) check(script *script) (result Result, err error) {
+	status, err := q.one(q.z3.leaveScope(q.isolated) + "(push)" + script.String() + q.limited(q.command(script)))
 	switch {
 	case err != nil:
 		return Result{}, err

@@ -15,6 +15,7 @@ type script struct {
 	strings.Builder
 	names     map[ID]string // of variables, and of subterms that are written once and shared
 	nonlinear bool
+	terms     int
 }
 
 var opNames = [...]string{
@@ -100,6 +101,7 @@ func (s *script) formula(formula *Term) {
 		}
 		s.nonlinear = s.nonlinear || t.isNonlinear()
 	}, formula)
+	s.terms += len(inner)
 
 	shared := 0
 	for _, t := range inner {
