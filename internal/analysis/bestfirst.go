@@ -117,17 +117,3 @@ func (d *descent) repeatLoops() bool {
 	}
 	return false
 }
-
-// repeat takes some steps again. Where an action no longer suits, as when it names what is used up, it looks for another.
-func (s *scout) repeat(from *node, steps []*node) *node {
-	for i := 0; i < len(steps) && from != nil; i++ {
-		sc := steps[i].scenario
-		next := s.fire(from, sc, steps[i].action)
-		if next == nil {
-			s.refusals[sc.Index] = min(s.refusals[sc.Index], 0) // a loop that has helped is worth a question
-			next = s.step(from, sc)
-		}
-		from = next
-	}
-	return from
-}

@@ -66,12 +66,15 @@ func (s *scout) climbTo(t *target, starts []*node, summit *smt.Term, wrongCost f
 		rounds = 100_000
 	}
 	var last *node
+	arrivals := 0
 	arrived := s.bestFirst(starts, rounds, climbPatience, func(n *node) (float64, bool) {
 		last = n
 		miss, wrong := summit.Bounds().Distance(s.at(n).Eval)
 		distance := miss + wrongCost*float64(wrong)
-		if distance == 0 && t.scenario != nil {
-			delete(s.refusals, t.scenario.Index) // it is worth asking the solver for an action
+		// That is worth asking the solver for an action, unless it has proved to be no sign of one.
+		if distance == 0 && t.scenario != nil && arrivals < climbPatience {
+			arrivals++
+			delete(s.refusals, t.scenario.Index)
 		}
 		return distance, !t.open() || t.scenario != nil && s.fires(n, t.scenario)
 	})

@@ -41,6 +41,9 @@ const (
 	nearMiss
 )
 
+// exerciseShare is the fraction of Z3's budget for a question about aims. No verdict rests on those, and some stay open whatever is spent.
+const exerciseShare = 5
+
 // Exercises returns runs that fire each reachable scenario: on both sides of each boundary, through
 // each branch, with each field of the state in play, and just missing another scenario. Missed lists
 // the purposes for which it found neither a run nor a proof that there is none.
@@ -51,22 +54,24 @@ func Exercises(sys *system.System, solver *smt.Solver) (found []Exercise, missed
 func findExercises(sys *system.System, solver *smt.Solver, limit int) (found []Exercise, missed []string, err error) {
 	// The same spec must give the same suite, so neither a cache nor Z3's past may have a say.
 	solver.Close()
-	a, err := Analyze(sys, solver, Options{})
-	if err != nil || !a.HasInitialState {
+	a, err := Validate(sys, solver, Options{})
+	if err != nil || !sys.HasInputs() || a.origin().initial.IsFalse() {
 		return nil, nil, err
 	}
+	live := a.liveSteps()
 	r := newReach(a, a.origin())
 	r.addInvariants()
 	for _, t := range r.targets {
 		t.idle = true
 	}
 	r.open = 0
-	aims, first := a.exerciseAims(), newReach(a, r.origin)
+	aims, first := a.exerciseAims(live), newReach(a, r.origin)
 	for i, aim := range slices.SortedStableFunc(slices.Values(aims), func(x, y exerciseAim) int { return x.rank - y.rank }) {
 		if (i < limit || aim.rank == anyFiring) && aim.probe.example != nil && !first.hitsAtOnce(aim.probe) {
 			r.addProbe(aim.probe)
 		}
 	}
+	solver.Budget.Steps /= exerciseShare
 	r.decide(true)
 	seen := map[string]bool{}
 	for _, aim := range aims {
@@ -106,13 +111,21 @@ func newExercise(aim exerciseAim, path []*node) (Exercise, string) {
 	return e, string(key)
 }
 
-func (a *Analysis) exerciseAims() (aims []exerciseAim) {
-	var live []exercised
+// liveSteps returns those that are not proved never to fire.
+func (a *Analysis) liveSteps() (live []exercised) {
+	r := newReach(a, a.origin())
+	r.addInvariants()
+	r.decide(true)
+	doubted := r.doubt() != ""
 	for _, sc := range a.Steps {
-		if a.Scenarios[sc.Index].Reach != Unreachable {
+		if doubted || r.byScenario[sc.Index].proof == "" {
 			live = append(live, newExercised(sc))
 		}
 	}
+	return live
+}
+
+func (a *Analysis) exerciseAims(live []exercised) (aims []exerciseAim) {
 	known, sys, reachable := map[string]bool{}, a.System, a.reachableBounds()
 	simplifier, narrower := reachable.Simplifier(), smt.Narrower{}
 	plain := sync.OnceValue(func() *smt.Term {

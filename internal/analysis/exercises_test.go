@@ -94,7 +94,7 @@ scenario copies
   then ({ s with copy = s.never })
 `, Options{})
 	var set []string
-	for _, aim := range a.exerciseAims() {
+	for _, aim := range a.exerciseAims(a.liveSteps()) {
 		if field, ok := strings.CutPrefix(aim.purpose, "`copies` with "); ok {
 			set = append(set, strings.TrimSuffix(field, " already set"))
 		}

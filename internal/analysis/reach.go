@@ -112,8 +112,8 @@ func (r *reach) search(s *scout, thorough bool) {
 	unroll := func(steps int) func() { return func() { r.unroll(steps, s.goOnFrom) } }
 	stages := []func(){s.lookAround, s.followLeads, r.proveByGraph, s.aim, r.proveByGraph, induction(false)}
 	if thorough {
-		stages = append(stages, s.climb, induction(true), r.exhaust, s.accelerate, func() { r.extendRuns(s.goOnFrom) },
-			s.wander, r.proveByGraph, induction(true), unroll(fewSteps), r.proveBySpacer, unroll(r.mostSteps()))
+		stages = append(stages, s.climb, s.repeatRuns, induction(true), r.exhaust, s.accelerate, func() { r.extendRuns(s.goOnFrom) },
+			s.wander, s.repeatRuns, r.proveByGraph, induction(true), unroll(fewSteps), r.proveBySpacer, unroll(r.mostSteps()))
 	}
 	for _, stage := range stages {
 		if r.busy() {

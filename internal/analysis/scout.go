@@ -38,6 +38,7 @@ type scout struct {
 	states     map[string]bool             // of the samples
 	situations map[string]bool             // the sets of scenarios that states allowed
 	pursued    map[*node]bool              // the ends of long runs, once the search has gone on from them
+	repeated   map[*target]bool            // whose runs have been taken again
 	footholds  map[*node]*smt.Substitution // of the states that leads start from, as many targets try each
 	key        []byte
 	sizeLimit  int
@@ -66,7 +67,7 @@ func newScout(r *reach) *scout {
 		table:  sys.NewTable(subjects, onlyOnState),
 		states: map[string]bool{}, situations: map[string]bool{},
 		fired: bitset.New(size), unfired: len(subjects), refusals: map[int]int{}, pursued: map[*node]bool{},
-		footholds: map[*node]*smt.Substitution{},
+		repeated: map[*target]bool{}, footholds: map[*node]*smt.Substitution{},
 	}
 }
 

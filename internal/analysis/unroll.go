@@ -121,7 +121,7 @@ func (u *unrolling) runTo(hit *smt.Term) smt.Result {
 	for i, f := range u.frames[1:] {
 		run = append(run, smt.Or(f.step, equalLeaves(f.state, u.frames[i].state)))
 	}
-	return u.Solver.Check(run...)
+	return u.Solver.Seek(run...)
 }
 
 // cutShort looks for a much shorter run to a violation, which is a run that people will study.
@@ -200,7 +200,7 @@ func (u *unrolling) impossible(path []*smt.Term, more ...*smt.Term) bool {
 	if u.patience == 0 {
 		return false
 	}
-	status := u.Solver.Check(slices.Concat(path, more)...).Status
+	status := u.Solver.Seek(slices.Concat(path, more)...).Status
 	if status == smt.Unknown {
 		u.patience--
 	}

@@ -150,6 +150,14 @@ func (t *Term) hasCase(known func(*Term) bool) bool {
 	return t.op == OpIte && (known(t.args[1]) || known(t.args[2]))
 }
 
+// choosesConstants reports whether a term is a chain of choices among constants alone, such as what a constant map gives.
+func (t *Term) choosesConstants() bool {
+	for t.hasCase((*Term).IsConst) {
+		_, _, t = t.firstCase((*Term).IsConst)
+	}
+	return t.IsConst()
+}
+
 // firstCase reads a term that has a case as: if taken then branch else rest.
 func (t *Term) firstCase(known func(*Term) bool) (taken, branch, rest *Term) {
 	if known(t.args[1]) {
@@ -206,6 +214,10 @@ func Le(a, b *Term) *Term {
 		return Bool(a.args[1].num.Sign() <= 0)
 	case b.isOffsetOf(a):
 		return Bool(b.args[1].num.Sign() >= 0)
+	case b.IsConst() && a.choosesConstants():
+		return testCases(a, (*Term).IsConst, func(part *Term) *Term { return Le(part, b) })
+	case a.IsConst() && b.choosesConstants():
+		return testCases(b, (*Term).IsConst, func(part *Term) *Term { return Le(a, part) })
 	}
 	return node(OpLe, BoolSort, a, b)
 }

@@ -69,6 +69,12 @@ func equalData(a, b *Term) *Term {
 		return nil
 	case len(b.args) == 0:
 		return Is(a, b.Tag())
+	case !b.IsConst() && a.hasCase((*Term).IsConst): // such as what a constant map gives
+		each := []*Term{Is(a, b.Tag())}
+		for i, field := range b.args {
+			each = append(each, Eq(Field(a, b.Tag(), i), field))
+		}
+		return And(each...)
 	case !a.isBuilt():
 		return nil
 	case a.tag != b.tag:

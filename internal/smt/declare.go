@@ -8,20 +8,26 @@ import (
 
 // Sorts and functions are named by their content, so that a name never changes its meaning within one Z3.
 
-func sortName(sort Sort) string {
+func (n *numbering) sortName(sort Sort) string {
 	switch {
+	case sort == StringSort && n != nil:
+		return "Int"
 	case sort.IsScalar():
 		return [...]string{BoolSort: "Bool", IntSort: "Int", RealSort: "Real", StringSort: "String"}[sort]
 	case sort.IsMap():
-		return fmt.Sprintf("(Array %s %s)", sortName(sort.declaration().key), sortName(sort.declaration().value))
+		return fmt.Sprintf("(Array %s %s)", n.sortName(sort.declaration().key), n.sortName(sort.declaration().value))
+	case n != nil:
+		return fmt.Sprintf("n%.8x", sort.id())
 	}
 	return fmt.Sprintf("d%.8x", sort.id())
 }
 
-func constructorName(sort Sort, tag int) string { return fmt.Sprintf("%s_%d", sortName(sort), tag) }
+func (n *numbering) constructorName(sort Sort, tag int) string {
+	return fmt.Sprintf("%s_%d", n.sortName(sort), tag)
+}
 
-func fieldName(sort Sort, tag, index int) string {
-	return fmt.Sprintf("%s_%d", constructorName(sort, tag), index)
+func (n *numbering) fieldName(sort Sort, tag, index int) string {
+	return fmt.Sprintf("%s_%d", n.constructorName(sort, tag), index)
 }
 
 func functionName(f *Function) string { return fmt.Sprintf("f%x", f.id) }
@@ -37,9 +43,9 @@ func (s *script) declare(formulas ...*Term) {
 		functions[t.fn.id] = true
 		params := make([]string, len(t.args))
 		for i, arg := range t.args {
-			params[i] = sortName(arg.sort)
+			params[i] = s.sortName(arg.sort)
 		}
-		fmt.Fprintf(s, "(declare-fun %s (%s) %s)", functionName(t.fn), strings.Join(params, " "), sortName(t.sort))
+		fmt.Fprintf(s, "(declare-fun %s (%s) %s)", functionName(t.fn), strings.Join(params, " "), s.sortName(t.sort))
 	}, formulas...)
 }
 
@@ -65,15 +71,15 @@ func (s *script) declareSort(sort Sort, done map[Sort]bool) {
 	}
 	s.WriteString("(declare-datatypes (")
 	for _, member := range family {
-		fmt.Fprintf(s, "(%s 0)", sortName(member))
+		fmt.Fprintf(s, "(%s 0)", s.sortName(member))
 	}
 	s.WriteString(") (")
 	for _, member := range family {
 		s.WriteByte('(')
 		for tag, fields := range member.constructors() {
-			s.WriteString("(" + constructorName(member, tag))
+			s.WriteString("(" + s.constructorName(member, tag))
 			for index, field := range fields {
-				fmt.Fprintf(s, " (%s %s)", fieldName(member, tag, index), sortName(field))
+				fmt.Fprintf(s, " (%s %s)", s.fieldName(member, tag, index), s.sortName(field))
 			}
 			s.WriteByte(')')
 		}

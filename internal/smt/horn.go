@@ -83,7 +83,7 @@ func (q query) reaches(loop Loop, bad *Term) (Result, error) {
 	}
 	sorts := make([]string, len(loop.State))
 	for i, variable := range loop.State {
-		sorts[i] = sortName(variable.sort)
+		sorts[i] = new(script).sortName(variable.sort)
 	}
 	options := "(set-option :fp.xform.inline_linear false)(set-option :fp.xform.inline_eager false)(set-option :fp.xform.slice false)"
 	if q.z3.atLeast(4, 15) {
@@ -126,7 +126,7 @@ func hornClause(formula *Term, before, after []*Term) string {
 		if s.names[variable.id] == "" {
 			name := variableName(len(s.names))
 			s.names[variable.id] = name
-			fmt.Fprintf(s, "(%s %s)", name, sortName(variable.sort))
+			fmt.Fprintf(s, "(%s %s)", name, s.sortName(variable.sort))
 			ranges = append(ranges, rangeOf(variable, name))
 		}
 	}

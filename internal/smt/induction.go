@@ -20,11 +20,8 @@ func (s *Solver) obviouslyFalse(formula *Term) bool {
 	return s.endless(formula) == nil && s.contradicts(formula, s.lemmasFor(formula))
 }
 
-// prove tries to show that a formula never holds. Its functions must terminate.
-func (s *Solver) prove(formula *Term, lemmas []Lemma) bool {
-	if s.contradicts(formula, lemmas) {
-		return true
-	}
+// inducts reports whether induction shows that a formula never holds. Its functions must terminate.
+func (s *Solver) inducts(formula *Term, lemmas []Lemma) bool {
 	tried := map[ID]bool{}
 	for _, call := range slices.Backward(callsIn(formula)) {
 		hypotheses := s.hypotheses(formula, call)

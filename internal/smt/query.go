@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -68,8 +69,12 @@ type query struct {
 }
 
 func (q query) decide() (Result, error) {
-	script := newScript(q.formula, q.lemmas)
+	script := newScript(q.formula, q.lemmas, newNumbering(q.formula, q.lemmas))
 	result, err := q.check(script)
+	if errors.Is(err, errNoText) {
+		script = newScript(q.formula, q.lemmas, nil)
+		result, err = q.check(script)
+	}
 	if errors.Is(err, errNotBytes) {
 		// Confining strings to bytes slows Z3 down, and is seldom needed.
 		script.assert(bytesOnly(q.formula), nil)
@@ -118,7 +123,7 @@ func (q query) check(script *script) (result Result, err error) {
 	case status.atom != "sat":
 		return Result{}, unexpected(status)
 	}
-	model, err := q.model()
+	model, err := q.model(script)
 	if err == nil && !q.abstract && !model.satisfies(q.formula) {
 		err = errWrongModel
 	}
@@ -169,7 +174,10 @@ func (q query) values(count int, expression func(i int) string) ([]sexp, error) 
 	return values, nil
 }
 
-func (q query) model() (Model, error) {
+func (q query) model(script *script) (Model, error) {
+	if err := q.inventTexts(script); err != nil {
+		return nil, err
+	}
 	variables := q.formula.Vars()
 	values, err := q.values(len(variables), variableName)
 	if err != nil {
@@ -178,12 +186,12 @@ func (q query) model() (Model, error) {
 	model := Model{}
 	for i, variable := range variables {
 		var value *Term
-		if variable.sort == StringSort {
+		if variable.sort == StringSort && script.numbering == nil {
 			var text string
 			text, err = q.bytes(variableName(i), values[i])
 			value = String(text)
 		} else {
-			value, err = valueReader{}.value(values[i], variable.sort)
+			value, err = valueReader{numbering: script.numbering}.value(values[i], variable.sort)
 		}
 		if err != nil {
 			return nil, err
@@ -191,6 +199,30 @@ func (q query) model() (Model, error) {
 		model[variable.text] = value
 	}
 	return model, nil
+}
+
+// inventTexts gives each numbered string whose length matters a text as long as the model says.
+func (q query) inventTexts(script *script) error {
+	if script.numbering == nil {
+		return nil
+	}
+	var asked []*Term
+	for _, length := range script.lengths {
+		asked = append(asked, length.args[0], length)
+	}
+	values, err := q.values(len(asked), func(i int) string { return script.expression(asked[i]) })
+	if err != nil {
+		return err
+	}
+	for pair := range slices.Chunk(values, 2) {
+		number, numberErr := valueReader{}.number(pair[0])
+		length, lengthErr := valueReader{}.number(pair[1])
+		size, fits := length.Int64()
+		if numberErr != nil || lengthErr != nil || !fits || script.invent(number.String(), size) != nil {
+			return errNoText
+		}
+	}
+	return nil
 }
 
 // bytes returns the value of a string variable. Z3 4.8 prints backslashes ambiguously,

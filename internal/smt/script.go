@@ -13,6 +13,7 @@ import (
 // A script is one formula in SMT-LIB. Variables are numbered, so users' names never reach Z3.
 type script struct {
 	strings.Builder
+	*numbering
 	names     map[ID]string // of variables, and of subterms that are written once and shared
 	nonlinear bool
 	terms     int
@@ -29,8 +30,8 @@ var opNames = [...]string{
 func variableName(index int) string { return "v" + strconv.Itoa(index) }
 
 // newScript declares what the formula and the lemmas need, and asserts them. The first variables are the formula's.
-func newScript(formula *Term, lemmas []Lemma) *script {
-	s := &script{names: map[ID]string{}}
+func newScript(formula *Term, lemmas []Lemma, numbers *numbering) *script {
+	s := &script{names: map[ID]string{}, numbering: numbers}
 	all, variables := []*Term{formula}, formula.Vars()
 	for _, lemma := range lemmas {
 		all, variables = append(append(all, lemma.Formula), lemma.Vars...), slices.Concat(variables, lemma.Formula.Vars())
@@ -47,7 +48,7 @@ func newScript(formula *Term, lemmas []Lemma) *script {
 		}
 		name := variableName(len(s.names))
 		s.names[variable.id] = name
-		fmt.Fprintf(s, "(declare-const %s %s)", name, sortName(variable.sort))
+		fmt.Fprintf(s, "(declare-const %s %s)", name, s.sortName(variable.sort))
 		if variable.EnumSize() > 0 {
 			fmt.Fprintf(s, "(assert %s)", rangeOf(variable, name))
 		}
@@ -55,8 +56,21 @@ func newScript(formula *Term, lemmas []Lemma) *script {
 	for _, lemma := range lemmas {
 		s.assert(lemma.Formula, lemma.Vars)
 	}
-	s.assert(all[0], nil)
+	if numbers == nil || numbers.lengths == nil {
+		s.assert(all[0], nil)
+		return s
+	}
+	fmt.Fprintf(s, "(declare-fun %s (Int) Int)", lengthName)
+	s.assert(And(all[0], s.lengthFacts()), nil)
+	s.WriteString(s.constantLengths())
 	return s
+}
+
+// expression returns a part of the formula as Z3 is to read it.
+func (s *script) expression(t *Term) string {
+	own := &script{names: s.names, numbering: s.numbering}
+	own.formula(t)
+	return own.String()
 }
 
 // assert writes that a formula holds for all values of the bound variables, which hide those of the same name.
@@ -70,7 +84,7 @@ func (s *script) assert(formula *Term, bound []*Term) {
 	}
 	s.WriteString("(forall (")
 	for _, variable := range bound {
-		fmt.Fprintf(s, "(%s %s)", s.names[variable.id], sortName(variable.sort))
+		fmt.Fprintf(s, "(%s %s)", s.names[variable.id], s.sortName(variable.sort))
 		formula = Implies(inRange(variable, variable), formula)
 	}
 	s.WriteString(") ")
@@ -139,15 +153,17 @@ func (s *script) term(t *Term) {
 	case t.IsConst() && t.sort.IsMap():
 		s.table(t)
 	case t.isBuilt():
-		s.apply(constructorName(t.sort, t.Tag()), t.args...)
+		s.apply(s.constructorName(t.sort, t.Tag()), t.args...)
 	case t.op == OpIs:
-		s.apply("(_ is "+constructorName(t.args[0].sort, t.Tag())+")", t.args...)
+		s.apply("(_ is "+s.constructorName(t.args[0].sort, t.Tag())+")", t.args...)
 	case t.op == OpField:
-		s.apply(fieldName(t.args[0].sort, t.Tag(), t.Index()), t.args...)
+		s.apply(s.fieldName(t.args[0].sort, t.Tag(), t.Index()), t.args...)
 	case t.op == OpFilled:
-		s.apply("(as const "+sortName(t.sort)+")", t.args...)
+		s.apply("(as const "+s.sortName(t.sort)+")", t.args...)
 	case t.op == OpCall:
 		s.apply(functionName(t.fn), t.args...)
+	case t.op == OpLength && s.numbering != nil:
+		s.apply(lengthName, t.args...)
 	case t.op == opIsBytes:
 		s.WriteString("(str.in_re ")
 		s.term(t.args[0])
@@ -171,7 +187,7 @@ func (s *script) term(t *Term) {
 
 func (s *script) table(t *Term) {
 	s.WriteString(strings.Repeat("(store ", len(t.args)/2))
-	s.apply("(as const "+sortName(t.sort)+")", t.args[0])
+	s.apply("(as const "+s.sortName(t.sort)+")", t.args[0])
 	for key, value := range sparse.Entries(t.args) {
 		s.WriteByte(' ')
 		s.term(key)
@@ -199,6 +215,8 @@ func (s *script) constant(t *Term) {
 	switch {
 	case t.sort == BoolSort:
 		s.WriteString(strconv.FormatBool(t.IsTrue()))
+	case t.sort == StringSort && s.numbering != nil:
+		s.WriteString(s.numberOf(t.text))
 	case t.sort == StringSort:
 		s.WriteByte('"')
 		for _, b := range []byte(t.text) {

@@ -91,6 +91,11 @@ func (s *Solver) Check(formulas ...*Term) Result { return s.check(formulas, true
 // Decide is Check, where no model is wanted.
 func (s *Solver) Decide(formulas ...*Term) Result { return s.check(formulas, false, s.searchCalls) }
 
+// Seek is Check without induction, which takes long to fail on a formula as large as several steps of a system.
+func (s *Solver) Seek(formulas ...*Term) Result {
+	return s.check(formulas, true, func(part *Term) Result { return s.CheckWith(part, Search{direct: true}) })
+}
+
 // Skim is Decide, where only a proof is of use, and only if it is quick. Finding that a formula
 // with calls can hold, or that no induction refutes it, takes many times as long.
 func (s *Solver) Skim(formulas ...*Term) Result {

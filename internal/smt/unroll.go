@@ -107,6 +107,7 @@ func (u *unrolling) shallow() *Term {
 type Search struct {
 	Assumed []Lemma // taken on trust
 	Depth   int     // of the recursion in a model, in place of the budget's
+	direct  bool    // no induction is tried
 }
 
 // CheckWith is Check, for one formula.
@@ -118,12 +119,12 @@ func (s *Solver) CheckWith(formula *Term, search Search) Result {
 		search.Depth = s.Budget.Depth
 	}
 	endless, lemmas := s.endless(formula), slices.Concat(s.lemmasFor(formula), search.Assumed)
-	key := question(fmt.Sprint("unrolled ", search.Depth, endless == nil), formula, lemmas)
+	key := question(fmt.Sprint("unrolled ", search.Depth, search.direct, endless == nil), formula, lemmas)
 	if answer, known := s.Memo.recall(key, s.Budget); known {
 		return answer
 	}
 	faults := len(s.strikes)
-	answer := s.unroll(formula, lemmas, search.Depth, endless == nil)
+	answer := s.unroll(formula, lemmas, search, endless == nil)
 	if answer.Status != Sat && endless != nil {
 		answer = Result{Reason: fmt.Sprintf("no example was found, and no proof can rest on `%s`, which is not shown to terminate", endless.Name)}
 	}
@@ -143,12 +144,13 @@ func question(kind string, formula *Term, lemmas []Lemma) *Term {
 	return node(opQuestion, BoolSort, String(string(text)), formula)
 }
 
-func (s *Solver) unroll(formula *Term, lemmas []Lemma, maxDepth int, total bool) Result {
+func (s *Solver) unroll(formula *Term, lemmas []Lemma, search Search, total bool) Result {
+	maxDepth := search.Depth
 	u, open, untried := newUnrolling(formula), Result{Reason: "it makes too many recursive calls for the solver"}, total
 	proved := func() bool {
 		try := untried
 		untried = false
-		return try && s.prove(formula, lemmas)
+		return try && (s.contradicts(formula, lemmas) || !search.direct && s.inducts(formula, lemmas))
 	}
 	for u.depth < maxDepth {
 		before := u.depth

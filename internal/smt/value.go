@@ -17,6 +17,7 @@ var errUnreadable = errors.New("the solver's example has a form that cannot be r
 // A valueReader turns the values in a model into constants.
 type valueReader struct {
 	bound map[string]boundValue // by let
+	*numbering
 }
 
 type boundValue struct {
@@ -32,7 +33,7 @@ func (r valueReader) resolve(e sexp) (sexp, valueReader) {
 	case e.is("as", 3):
 		return r.resolve(e.list[1])
 	case e.is("let", 3):
-		inner := valueReader{map[string]boundValue{}}
+		inner := valueReader{map[string]boundValue{}, r.numbering}
 		maps.Copy(inner.bound, r.bound)
 		for _, pair := range e.list[1].list {
 			if len(pair.list) == 2 {
@@ -47,6 +48,9 @@ func (r valueReader) resolve(e sexp) (sexp, valueReader) {
 func (r valueReader) value(e sexp, sort Sort) (*Term, error) {
 	e, r = r.resolve(e)
 	switch {
+	case sort == StringSort && r.numbering != nil:
+		n, err := r.number(e)
+		return String(r.textOf(n.String())), err
 	case sort == StringSort:
 		return readString(e)
 	case sort.IsMap():
@@ -111,7 +115,7 @@ func (r valueReader) data(e sexp, sort Sort) (*Term, error) {
 		parts = []sexp{e}
 	}
 	for tag, sorts := range sort.constructors() {
-		if parts[0].atom == constructorName(sort, tag) && len(parts) == 1+len(sorts) {
+		if parts[0].atom == r.constructorName(sort, tag) && len(parts) == 1+len(sorts) {
 			fields, err := r.values(parts[1:], sorts...)
 			if err != nil {
 				return nil, err

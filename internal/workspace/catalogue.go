@@ -24,6 +24,7 @@ type catalogue struct {
 	goPackage *gomodel.Package
 	goModels  map[string]*gomodel.Model // those that have been asked for
 	spec      *specmachine.Machine
+	exercised func() cacheFile // has the exercises of that spec, if they have been found
 	cord      func() (*cord.Project, error)
 }
 
@@ -40,24 +41,26 @@ func (t Target) open(ctx context.Context) (*catalogue, error) {
 			c.names = c.goPackage.Names()
 		}
 	} else if !t.IsCordAlone() {
-		if c.spec, err = openSpec(ctx, base); err == nil {
+		if err = c.openSpec(ctx, base); err == nil {
 			c.names = []string{c.spec.Signature().Name}
 		}
 	}
 	return c, err
 }
 
-func openSpec(ctx context.Context, dir string) (*specmachine.Machine, error) {
+func (c *catalogue) openSpec(ctx context.Context, dir string) error {
 	w, err := Open(dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer w.Close()
 	now, err := w.read(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return specmachine.New(now.system())
+	c.exercised = func() cacheFile { return loadCache(w.Dir(), exercisesFolder, now.specHash()) }
+	c.spec, err = specmachine.New(now.system())
+	return err
 }
 
 func (c *catalogue) close() {

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -52,6 +54,17 @@ func parseFiles(files history.Files) (*snapshot, error) {
 	}
 	s.set = sync.OnceValue(func() *evidence.Set { return evidence.Parse(s.evidence) })
 	return s, nil
+}
+
+// specHash names the spec, with the files that it imports.
+func (s *snapshot) specHash() string {
+	hash := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		if path.Ext(name) != evidence.Extension {
+			_, _ = fmt.Fprintf(hash, "%q %x\n", name, sha256.Sum256(s.files[name].Data)) // a hash never fails
+		}
+	}
+	return string(hash.Sum(nil))
 }
 
 // with returns the snapshot that has another spec and, unless set is nil, other evidence.

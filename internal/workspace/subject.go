@@ -8,15 +8,12 @@ import (
 	"io"
 	"slices"
 
-	"github.com/specloom/specloom/internal/analysis"
 	"github.com/specloom/specloom/internal/behavior"
 	"github.com/specloom/specloom/internal/cord"
 	"github.com/specloom/specloom/internal/diag"
 	"github.com/specloom/specloom/internal/explore"
-	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/machine"
 	"github.com/specloom/specloom/internal/smt"
-	"github.com/specloom/specloom/internal/system"
 	"github.com/specloom/specloom/internal/testgen"
 )
 
@@ -124,13 +121,14 @@ func (s *subject) explain(err error) error {
 func (s *subject) planner(suite SuiteOptions) (*testgen.Planner, error) {
 	options := testgen.Options{Strategy: suite.Strategy, Bound: suite.StepBound}
 	var missed []string
-	var err error
 	if s.plan != nil {
 		options.Bound, options.States, options.Depth = cmp.Or(options.Bound, s.plan.Bounds.Steps), s.plan.Bounds.States, s.plan.Bounds.Depth
 	} else if s.catalogue.spec != nil {
-		if options.Exercises, missed, err = s.exercises(); err != nil {
+		e, err := s.exercises()
+		if err != nil {
 			return nil, err
 		}
+		options.Exercises, missed = append([]testgen.Exercise{}, e.Found...), e.Missed
 	}
 	p, err := testgen.NewPlanner(s.space, options)
 	if err != nil {
@@ -146,28 +144,4 @@ func (s *subject) planner(suite SuiteOptions) (*testgen.Planner, error) {
 		return nil, diag.Errorf("no step of %s captures a requirement", s.space.Signature.Name).Hintf("call Capture in its rules, or choose another --strategy")
 	}
 	return p, nil
-}
-
-// exercises returns the runs that the solver finds for a spec, and the purposes that it could not serve.
-func (s *subject) exercises() ([]testgen.Exercise, []string, error) {
-	spec, solver := s.catalogue.spec, s.solver
-	defer solver.Close()
-	found, missed, err := analysis.Exercises(spec.System(), solver)
-	if err != nil {
-		return nil, nil, err
-	}
-	exercises := []testgen.Exercise{}
-	for _, exercise := range found {
-		var scenarios []*system.Scenario
-		var actions []eval.Value
-		for _, step := range exercise.Steps {
-			scenarios, actions = append(scenarios, step.Scenario), append(actions, step.Action)
-		}
-		if states, calls, ok := spec.Replay(exercise.Initial, scenarios, actions); ok {
-			exercises = append(exercises, testgen.Exercise{Purpose: exercise.Purpose, States: states, Calls: calls})
-		} else {
-			missed = append(missed, exercise.Purpose)
-		}
-	}
-	return exercises, missed, nil
 }

@@ -27,7 +27,7 @@ import (
 type Workspace struct {
 	root   *os.Root
 	solver *smt.Solver
-	cache  verdictCache
+	cache  cacheFile
 	kept   *keptCheck // until the solver serves another analysis
 
 	changing bool // a change or a diff is being worked out
