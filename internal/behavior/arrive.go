@@ -18,7 +18,7 @@ func (s *stepper) consult(leaf *term, proposed *machine.Outcome) []*machine.Outc
 	}
 	a := answer{leaf: leaf}
 	s.repeat(leaf, proposed, func(o *machine.Outcome) {
-		if endsAlike(o, proposed) {
+		if covers(o, proposed) {
 			a.outcomes = append(a.outcomes, cloneOutcome(o))
 		} else if o.Kind == machine.Panicked {
 			s.pass(o)
@@ -38,14 +38,9 @@ func (s *stepper) hasChoice(leaf *term, proposed *machine.Outcome) (found bool) 
 
 // repeat visits the outcomes of a leaf for the call of another outcome.
 func (s *stepper) repeat(leaf *term, proposed *machine.Outcome, visit machine.Visitor) {
-	if slices.Contains(proposed.Args, formula.Open()) {
-		return
+	if leaf.part.graph != nil || !slices.Contains(proposed.Args, formula.Open()) {
+		formula.Must(s.loaded(leaf, consulting).Try(proposed.Action, requestFor(proposed.Args), visit))
 	}
-	values := make([][]machine.Scalar, len(proposed.Args))
-	for i := range values {
-		values[i] = proposed.Args[i : i+1]
-	}
-	formula.Must(s.loaded(leaf, consulting).Try(proposed.Action, values, visit))
 }
 
 func endsAlike(o, proposed *machine.Outcome) bool {

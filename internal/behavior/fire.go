@@ -19,14 +19,21 @@ type firing struct {
 	stepped                  bool // the state has a step, or a reason for having none
 
 	group    *group
-	enabled  []int          // the group's options whose guards hold
-	current  int            // the one that is proposing calls
-	seen     map[string]int // which option proposed each call
+	enabled  []int // the group's options whose guards hold
+	turns    []turn
+	current  int            // the turn that is proposing calls
+	seen     map[string]int // which turn proposed each call
 	matching []*option
 	answers  []answer // about the current call
 	learned  map[string]*successor
 
 	key, buffer []byte
+}
+
+// A turn is an option that proposes calls, and the leaf that runs them, if it has one.
+type turn struct {
+	*option
+	leaf *term
 }
 
 // An answer is what a leaf makes of a call that another proposed.
@@ -77,24 +84,29 @@ func (s *stepper) fire(g *group, values [][]machine.Scalar) {
 		s.check(leaf, h, h.Try(g.action, values, s.relayPlain))
 		return
 	}
-	s.group, s.enabled = g, s.enabled[:0]
+	s.group, s.enabled, s.turns = g, s.enabled[:0], s.turns[:0]
 	for i, o := range g.options {
 		if s.holds(o.when) {
 			s.enabled = append(s.enabled, i)
+			for _, leaf := range o.proposers {
+				s.turns = append(s.turns, turn{o, leaf})
+			}
 		}
 	}
 	clear(s.seen)
-	for _, i := range s.enabled {
+	for i, t := range s.turns {
 		s.current = i
-		o, requests := g.options[i], [][][]machine.Scalar{values}
-		if o.space != nil {
-			choice := s.choose(s.pinned(o, values), g.action, o.reads)
+		requests := [][][]machine.Scalar{values}
+		if t.space != nil {
+			choice := s.choose(s.pinned(t.option, values), g.action, t.reads)
 			if requests = choice.Requests; choice.Sampled && !s.signature.Actions[g.action].Refusal {
 				s.report(explore.CutBySampling)
 			}
+		} else if t.script != nil {
+			requests = s.callsOf(t.script, g.action, values)
 		}
 		for _, request := range requests {
-			s.propose(o, request)
+			s.propose(t, request)
 		}
 	}
 }
@@ -141,15 +153,15 @@ func (s *stepper) choose(space *params.Space, action int, reads *term) *params.C
 	}})
 }
 
-func (s *stepper) propose(o *option, request [][]machine.Scalar) {
-	if o.takers != nil {
-		h := s.proposer(o.takers[0])
-		s.check(o.takers[0], h, h.Try(o.action, request, s.relayMatched))
+func (s *stepper) propose(t turn, request [][]machine.Scalar) {
+	if t.leaf != nil {
+		h := s.proposer(t.leaf)
+		s.check(t.leaf, h, h.Try(t.action, request, s.relayMatched))
 		return
 	}
-	count := len(s.signature.Actions[o.action].Params)
+	count := len(s.signature.Actions[t.action].Params)
 	params.Calls(request, func(values []machine.Scalar) {
-		s.takeMatched(&machine.Outcome{Action: o.action, Args: values[:count], Results: values[count:]})
+		s.takeMatched(&machine.Outcome{Action: t.action, Args: values[:count], Results: values[count:]})
 	})
 }
 
@@ -181,21 +193,29 @@ func (s *stepper) pass(o *machine.Outcome) {
 
 // takeMatched passes on an outcome that the current option proposed, if that option does match it.
 func (s *stepper) takeMatched(o *machine.Outcome) {
-	g, proposer := s.group, s.group.options[s.current]
+	g, proposer, leaf := s.group, s.turns[s.current].option, s.turns[s.current].leaf
 	if len(o.Args) < len(s.signature.Actions[g.action].Params) { // the model failed to make its values
 		s.pass(o)
 		return
 	}
 	s.env.Args, s.env.Results, s.env.Instances, s.answers = o.Args, o.Results, o.Instances, s.answers[:0]
-	var leaf *term
-	if proposer.takers != nil {
-		leaf = proposer.takers[0]
+	if len(proposer.takers) > 1 {
+		s.checkOpen(o, proposer, leaf)
 	}
-	if !s.matches(proposer, o, leaf) || s.isRepeat(o) {
+	if !s.matches(proposer, o, leaf) {
+		return
+	}
+	if o.Kind == machine.Refused && !s.mustRefuse(o, proposer, leaf) {
+		if o.Violation == nil {
+			return
+		}
+		o = &machine.Outcome{Call: o.Call, Kind: machine.Bounded, Violation: o.Violation}
+	}
+	if s.isRepeat(o) {
 		return
 	}
 	if o.Kind != machine.Taken {
-		s.passUntaken(o, leaf)
+		s.pass(o)
 		return
 	}
 	s.matching, s.key = s.matching[:0], binary.AppendUvarint(append(s.key[:0], s.shape.tag...), uint64(g.action))
@@ -217,24 +237,13 @@ func (s *stepper) takeMatched(o *machine.Outcome) {
 	s.arrive(o, next, leaf)
 }
 
-// passUntaken drops a refusal unless no other leaf or behaviour could take the call.
-func (s *stepper) passUntaken(o *machine.Outcome, leaf *term) {
-	if o.Kind == machine.Refused && slices.ContainsFunc(s.enabled, func(i int) bool { return !slices.Contains(s.group.options[i].takers, leaf) }) {
-		if o.Violation == nil {
-			return
-		}
-		o = &machine.Outcome{Call: o.Call, Kind: machine.Bounded, Violation: o.Violation}
-	}
-	s.pass(o)
-}
-
 func (s *stepper) isRepeat(o *machine.Outcome) bool {
-	if len(s.enabled) == 1 {
+	if len(s.turns) == 1 {
 		return false
 	}
 	s.key = params.AppendKey(params.AppendKey(append(append(s.key[:0], byte(o.Kind)), o.Place...), o.Args), o.Results)
 	first, seen := s.seen[string(s.key)]
-	if !seen && s.current != s.enabled[len(s.enabled)-1] {
+	if !seen && s.current != len(s.turns)-1 {
 		s.seen[string(s.key)] = s.current
 	}
 	return seen && first != s.current

@@ -38,7 +38,9 @@ type option struct {
 	tests         []*formula.Expr
 	argumentTests []*formula.Expr // those that read no result
 	pinned        bool            // a pattern narrows its values
-	space         *params.Space   // nil if its first taker proposes the calls
+	space         *params.Space   // nil if a taker has the calls
+	script        *term           // the taker that has them, if another runs them
+	proposers     []*term         // the takers that run them, in turn; or one nil
 }
 
 // groupOf returns nil for an action that has no move.
@@ -122,6 +124,7 @@ func (e *engine) menuOf(t *term) *menu {
 		if o.takers == nil || o.takers[0].part.graph == nil && (len(o.rules) > 0 || lacksValues) {
 			o.space = e.spaceOf(o.action, params.Problem{Rules: e.proposing(o), Standalone: o.takers == nil, Strict: !o.pinned})
 		}
+		o.cast()
 		g := m.groupOf(o.action)
 		if g == nil {
 			g = &group{action: o.action}

@@ -119,7 +119,7 @@ func (s *stepper) helperOf(p *part, r role) *helper {
 	}
 	slot := &s.helpers[p.index][r]
 	if *slot == nil {
-		options := machine.Options{Calls: r != plainSteps || s.options.Calls, Refusals: s.options.Refusals && r <= fullSteps}
+		options := machine.Options{Calls: r != plainSteps || s.options.Calls, Refusals: s.options.Refusals && r != reading}
 		options.Objects = s.plan.Objects && options.Calls
 		if *slot = (&helper{Stepper: p.NewStepper(options)}); p.graph != nil {
 			s.report(p.graph.cut)
