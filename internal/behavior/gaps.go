@@ -13,10 +13,12 @@ func (t *term) findGaps() {
 	t.isGap = t.op == Repeat && t.min == 0 && t.max == Unbounded &&
 		!slices.ContainsFunc(t.kids[0].members(), func(step *term) bool { return step.op != Step || len(step.exprs) > 0 })
 	t.atGap = t.isWaiting() || slices.ContainsFunc(t.running(), func(kid *term) bool { return kid.atGap })
+	t.isOffer = slices.ContainsFunc(t.running(), func(kid *term) bool { return kid.isOffer })
 	if t.op != Sequence {
 		return
 	}
 	rest := t.kids[1]
+	t.isOffer = t.isOffer || rest.isOffer || rest.op == Stop
 	if t.gapsAhead = rest.gapsAhead; rest.isWaiting() && !slices.Contains(t.gapsAhead, rest.kids[0]) {
 		t.gapsAhead = slices.Concat(rest.kids[:1], t.gapsAhead[:min(len(t.gapsAhead), mostAhead-1)])
 	}
@@ -152,11 +154,12 @@ func (e *engine) passedParts(members []*term, around surroundings) replacements 
 		for _, gap := range member.gapsAhead {
 			l := e.linkOf(member, gap, around)
 			least, waits := fewest[kind{gap, l.end, nil}]
-			mayCut := !around.crowded || l.left >= longChain || present[e.deadEnd(gap)]
+			// An offer has no model, which an assignment beside it would need.
+			mayCut := !member.is(runsModel) && (!around.crowded || l.left >= longChain || present[e.deadEnd(gap)])
 			var needed *link // the last on the way whose offer no other member makes
 			for ; waits && l.left > least; l = e.linkOf(l.next, gap, around) {
 				if !l.plain && (l.offer == member || !present[l.offer]) {
-					if later, alike := fewest[kind{gap, l.end, l.offer}]; mayCut || !alike || later >= l.left {
+					if later, alike := fewest[kind{gap, l.end, l.offer}]; !alike || later >= l.left {
 						needed = l
 					}
 				}
@@ -165,7 +168,7 @@ func (e *engine) passedParts(members []*term, around surroundings) replacements 
 				}
 				if needed == nil {
 					found[member] = nil
-				} else if mayCut && needed.next != e.deadEnd(gap) && !member.is(runsModel) { // an assignment beside it needs its model
+				} else if mayCut && needed.next != e.deadEnd(gap) {
 					found[member] = []*term{e.offerFrom(member, needed), e.deadEnd(gap)}
 				}
 				break

@@ -103,6 +103,7 @@ func (e *engine) simplifyRepeat(f *form) *term {
 	return nil
 }
 
+// simplifyParallel leaves two equal offers under their `||`, where the chain on each side looks for them.
 func (e *engine) simplifyParallel(f *form) *term {
 	f.kids = slices.SortedFunc(slices.Values(f.kids), byHash)
 	for i, kid := range f.kids {
@@ -110,7 +111,7 @@ func (e *engine) simplifyParallel(f *form) *term {
 		switch {
 		case f.op == Interleave && kid == e.done:
 			return other
-		case kid == other && (kid == e.done || f.op == Sync && !kid.is(assigns)):
+		case kid == other && (kid == e.done || f.op == Sync && !kid.is(assigns) && !kid.isOffer):
 			return kid
 		case f.op == Sync && kid.op == Choice && kid.is(hasLeaf):
 			return e.distribute(*f, i)

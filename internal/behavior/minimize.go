@@ -12,7 +12,7 @@ import (
 // Shapes are listed ahead of the search only this far. The rest are made as they are met.
 const (
 	maxListed     = 2000
-	listingMemory = 32 << 20 // bytes
+	listingMemory = 32 << 20 // bytes, or a quarter of those that are left
 	// The successor by every set of an action's options is listed, if it has no more than this.
 	maxOverlapping = 4
 )
@@ -30,7 +30,7 @@ type listing struct {
 // alike. It reports whether it saw every term that can be reached.
 func (a *automaton) minimize(starts []*term) (closed bool) {
 	var listings []*listing
-	numbers, limit := map[*term]int{}, a.memory+listingMemory
+	numbers, limit := map[*term]int{}, a.memory+min(listingMemory, (a.allowance()-a.memory)/4)
 	number := func(t *term) int {
 		if _, known := numbers[t]; !known {
 			numbers[t], listings = len(listings), append(listings, &listing{term: t})
@@ -89,7 +89,7 @@ func (a *automaton) list(l *listing, number func(*term) int) (foreseen bool, err
 		for _, o := range options[:count] {
 			facts = append(facts, fmt.Sprint(o.action, " ", o.key))
 		}
-		sets, all := overlaps(options[:count])
+		sets, all := a.overlaps(options[:count])
 		for _, set := range sets {
 			next := a.choice(set...)
 			if abstract, carry := a.foresee(next); abstract != nil {
@@ -105,14 +105,14 @@ func (a *automaton) list(l *listing, number func(*term) int) (foreseen bool, err
 }
 
 // overlaps returns what is left by sets of options that one call might match, and whether those
-// are all such sets. Each option is in a set with none but those that match every call.
-func overlaps(options []*option) (sets [][]*term, all bool) {
+// are all such sets. Each option is in a set with none but those that match whenever any does.
+func (e *engine) overlaps(options []*option) (sets [][]*term, all bool) {
 	var always []*term
 	var others []*option
 	for _, o := range options {
-		if len(o.rules)+len(o.when)+len(o.takers) == 0 || len(options) == 1 {
+		if !slices.ContainsFunc(options, func(other *option) bool { return !e.implies(other, o) }) {
 			always = append(always, o.next)
-		} else {
+		} else if !o.excludes(o) {
 			others = append(others, o)
 		}
 	}
@@ -137,6 +137,15 @@ func overlaps(options []*option) (sets [][]*term, all bool) {
 	}
 	extend(nil, 0)
 	return sets, all
+}
+
+// implies reports whether the other option plainly matches every step that o does.
+func (e *engine) implies(o, other *option) bool {
+	lacks := func(rule *formula.Expr) bool {
+		return !rule.Steers() && (o.reads != other.reads || !slices.ContainsFunc(o.rules, func(own *formula.Expr) bool { return e.key(own) == e.key(rule) }))
+	}
+	return o == other || o.when.implies(other.when) && !slices.ContainsFunc(other.rules, lacks) &&
+		!slices.ContainsFunc(other.takers, func(leaf *term) bool { return !slices.Contains(o.takers, leaf) })
 }
 
 // excludes reports whether two options plainly want different constants for one argument.

@@ -36,6 +36,7 @@ type term struct {
 
 	isGap     bool
 	atGap     bool    // it is a sequence that begins with a gap, or is running one
+	isOffer   bool    // it is a sequence that leads nowhere, or is running one
 	gapsAhead []*term // the next few different ones in a sequence, after its first operand
 
 	frames []*term
