@@ -4,8 +4,8 @@ import "slices"
 
 // A gap is `...`, or another loop of steps with no rules. A gap never ends, so a state of `A -> B -> C …` would hold
 // an alternative for each part that it has passed. But beside `...; R`, the alternative `P; ...; R` accepts no run
-// of its own, if the gap allows every step of P. It is dropped, unless P proposes values, as F(7) does. Then it is
-// cut down to its offer, `P; ...; Stop`, which is one term for all the parts that are alike.
+// of its own, if the gap allows every step of P. It is dropped, unless P proposes values, as F(7) does, and no
+// later part that is alike is waiting. Then it is cut down to its offer, `P; ...; Stop`, which is one term for all such parts.
 
 // findGaps works out what a new term has to do with gaps.
 func (t *term) findGaps() {

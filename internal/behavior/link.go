@@ -60,6 +60,9 @@ func (e *engine) newLink(t, gap *term, around surroundings) *link {
 		return last
 	}
 	first, rest := t.kids[0], t.kids[1]
+	if halves, _ := t.wholeCall(); halves != nil {
+		first, rest = e.then(first, rest.kids[0]), rest.kids[1]
+	}
 	allowed, plain := e.compareWithGap(first, gap, around)
 	if !allowed {
 		return last
@@ -102,9 +105,16 @@ func (e *engine) compareWithGap(operand, gap *term, around surroundings) (allowe
 		seen[t] = true
 		kids := t.kids
 		switch t.op {
-		case Done, Stop, Sequence, Choice, Repeat, Sync, Interleave, Share, Post, Bind:
+		case Done, Stop, Choice, Repeat, Sync, Interleave, Share, Post, Bind:
 		case Step:
-			steps[t.index], allowed, plain = true, gap.kids[0].byAction()[t.index] != nil, plain && len(t.exprs) == 0
+			steps[t.index], plain = true, plain && len(t.exprs) == 0
+		case Sequence:
+			if halves, rests := t.wholeCall(); halves != nil {
+				for _, half := range halves {
+					steps[half.index] = true
+				}
+				kids, plain = rests, false
+			}
 		case Pre:
 			allowed = !hasAssignment(t.exprs)
 		case Let, Pick:
@@ -114,13 +124,14 @@ func (e *engine) compareWithGap(operand, gap *term, around surroundings) (allowe
 		case Use:
 			kids = e.definitions[t.index : t.index+1]
 			allowed = kids[0] != nil // until it is compiled
-		default: // it may fail, run a model, or join a call with a return past the gap
+		default: // it may fail, run a model, or be half of a step whose other half is outside it
 			allowed = false
 		}
 		pending = append(pending, kids...)
 	}
-	for _, table := range tables {
-		for action := range steps {
+	for action := range steps {
+		allowed = allowed && gap.kids[0].byAction()[action] != nil
+		for _, table := range tables {
 			if own, gaps := table.entry(action), around.table.entry(action); own != nil {
 				plain = plain && own == gaps && !around.joint
 				allowed = allowed && (len(own.block()) == 0 || gaps != nil && e.narrows(own.block(), gaps.block()))
@@ -128,6 +139,39 @@ func (e *engine) compareWithGap(operand, gap *term, around surroundings) (allowe
 		}
 	}
 	return allowed, plain
+}
+
+// wholeCall splits a sequence that begins with a call, and then surely its return, into those and all that follows them.
+func (t *term) wholeCall() (halves, rests []*term) {
+	calls, between := t.kids[0].beginnings(Call)
+	if calls == nil || between != nil {
+		return nil, nil
+	}
+	returns, rests := t.kids[1].beginnings(Return)
+	if returns == nil {
+		return nil, nil
+	}
+	return append(calls, returns...), rests
+}
+
+// beginnings splits the first steps off t, if each run plainly begins with one of this form.
+func (t *term) beginnings(op Op) (steps, rests []*term) {
+	switch t.op {
+	case op:
+		return []*term{t}, nil
+	case Sequence:
+		steps, rests = t.kids[0].beginnings(op)
+		return steps, append(rests, t.kids[1])
+	case Choice:
+		for _, member := range t.kids {
+			own, after := member.beginnings(op)
+			if own == nil {
+				return nil, nil
+			}
+			steps, rests = append(steps, own...), append(rests, after...)
+		}
+	}
+	return steps, rests
 }
 
 // narrows reports whether a where block plainly allows no call that another forbids. An empty one may yet give way to any block around it.

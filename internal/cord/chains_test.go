@@ -43,12 +43,12 @@ func (g *generator) machine(context, body string) string {
 // part returns a part of a chain in a context. It may use x, if that is in scope.
 func (g *generator) part(depth int, context string, hasX bool) string {
 	if depth == 0 {
-		atoms := []string{"A", "B", "C", "C(1)", "C(2)", "(call C; return C)", "(let int x in C(x); C(x))"}
+		atoms := []string{"A", "B", "C", "C(1)", "C(2)", "(call C; return C)", "(call C(2); (return C; A | return C))", "(let int x in C(x); C(x))"}
 		if hasX {
 			atoms = append(atoms, "C(x)", "C(x)", "C(x)", "C((. 3 - x .))")
 		}
 		if g.model != nil {
-			atoms = append(atoms, "({. N != 1 .}: A)", "(C : {. N == 2 .})", "({. N = 0; .}: B)")
+			atoms = append(atoms, "({. N != 1 .}: A)", "(C : {. N == 2 .})", "({. N = 0; .}: B)", "(A; _ || construct model program)")
 		}
 		return g.oneOf(atoms...)
 	}
@@ -84,6 +84,9 @@ func (g *generator) chain(context string, hasX bool) string {
 func (g *generator) framedChain() string {
 	context, hasX := g.context(), g.pick(5) == 0
 	body := g.chain(context, hasX)
+	if g.model != nil && g.pick(3) == 0 {
+		body = "(" + body + g.oneOf("; ", "; GAP; ", " || ", " ||| ") + "construct model program)"
+	}
 	if hasX {
 		body = "(let int x in " + body + ")"
 	}
@@ -109,18 +112,21 @@ func (g *generator) framedChain() string {
 type follower struct {
 	stepper machine.Stepper
 	steps   map[string][]string // the states after each call
+	refused map[string]bool
 }
 
 func (f *follower) add(o *machine.Outcome) {
-	if o.Kind == machine.Taken {
-		call := fmt.Sprint(o.Action, o.Args)
+	switch call := fmt.Sprint(o.Action, o.Args); o.Kind {
+	case machine.Taken:
 		f.steps[call] = slices.Compact(slices.Sorted(slices.Values(append(f.steps[call], string(o.State)))))
+	case machine.Refused:
+		f.refused[call] = true
 	}
 }
 
 // follow finds the steps out of some states, or with none the start, and says all that can be seen of them.
 func (f *follower) follow(states []string) (seen string, err error) {
-	f.steps = map[string][]string{}
+	f.steps, f.refused = map[string][]string{}, map[string]bool{}
 	if states == nil {
 		return "", f.stepper.Initial(f.add)
 	}
@@ -136,10 +142,11 @@ func (f *follower) follow(states []string) (seen string, err error) {
 			return "", err
 		}
 	}
-	return fmt.Sprint("accepts ", accepts, ", fails ", fails, ", takes ", slices.Sorted(maps.Keys(f.steps))), nil
+	maps.DeleteFunc(f.refused, func(call string, _ bool) bool { return f.steps[call] != nil }) // by another of the states
+	return fmt.Sprint("accepts ", accepts, ", fails ", fails, ", takes ", slices.Sorted(maps.Keys(f.steps)), ", refuses ", slices.Sorted(maps.Keys(f.refused))), nil
 }
 
-func (g *generator) follower(text string) (*follower, error) {
+func (g *generator) follower(text string, maxMemory int64) (*follower, error) {
 	project, err := cord.Load([]*diag.Source{diag.NewSource("random.cord", text)})
 	if err != nil {
 		g.Fatal(err)
@@ -147,57 +154,67 @@ func (g *generator) follower(text string) (*follower, error) {
 	models, model := g.models()
 	compiled, err := project.Compile("Main", models)
 	if err != nil {
-		return nil, err
+		g.Fatal(err)
 	}
-	m, err := behavior.New(g.Context(), compiled.Plan, model, explore.Options{MaxMemory: 16 << 20})
+	m, err := behavior.New(g.Context(), compiled.Plan, model, explore.Options{MaxMemory: maxMemory})
 	if err != nil {
 		return nil, err
 	}
-	return &follower{stepper: m.NewStepper(machine.Options{Calls: true})}, nil
+	return &follower{stepper: m.NewStepper(machine.Options{Calls: true, Refusals: true})}, nil
 }
 
 func outgrew(err error) bool { return err != nil && strings.Contains(err.Error(), "too many states") }
 
+// compareForms follows both forms of a text for as long as the one that keeps its parts can go on,
+// and reports whether that was far enough.
+func (g *generator) compareForms(text string) (compared bool) {
+	const mostPlaces, memory = 300, 16 << 20
+	keeps, err := g.follower(strings.ReplaceAll(text, "GAP", "(_?)*"), memory)
+	if outgrew(err) {
+		return false
+	}
+	// A short chain can cost more for its offers.
+	forgets, own := g.follower(strings.ReplaceAll(text, "GAP", "..."), 2*memory)
+	type place struct {
+		run             string
+		kept, forgotten []string
+	}
+	places, known := []place{{}}, map[string]bool{}
+	for i := 0; i < len(places) && i < mostPlaces && err == nil && own == nil; i++ {
+		var want, got string
+		at := places[i]
+		if want, err = keeps.follow(at.kept); outgrew(err) {
+			return false
+		}
+		if got, own = forgets.follow(at.forgotten); got != want {
+			g.Fatalf("after%s it %s (%v), but should: %s (%v)", at.run, got, own, want, err)
+		}
+		for _, call := range slices.Sorted(maps.Keys(keeps.steps)) {
+			next := place{at.run + " " + call, keeps.steps[call], forgets.steps[call]}
+			if key := fmt.Sprintf("%q%q", next.kept, next.forgotten); !known[key] {
+				known[key], places = true, append(places, next)
+			}
+		}
+	}
+	if outgrew(own) || (err == nil) != (own == nil) {
+		g.Fatalf("its error is %v, but should be %v", own, err)
+	}
+	return err == nil
+}
+
 func TestAChainThatForgetsItsPartsHasTheRunsOfOneThatKeepsThem(t *testing.T) {
-	const mostPlaces = 300
+	cases, compared := 0, 0
 	seeded.Check(t, func(t *rapid.T) {
 		g := &generator{T: t, model: []*dial{nil, nil, {}, {wobbly: true}}[rapid.IntRange(0, 3).Draw(t, "model")]}
 		text := g.framedChain()
 		g.Log(text)
-		keeps, err := g.follower(strings.ReplaceAll(text, "GAP", "(_?)*"))
-		if err != nil {
-			t.Skip(err)
-		}
-		forgets, err := g.follower(strings.ReplaceAll(text, "GAP", "..."))
-		if outgrew(err) {
-			t.Skip(err)
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		type place struct {
-			run             string
-			kept, forgotten []string
-		}
-		places, known := []place{{}}, map[string]bool{}
-		for i := 0; i < len(places) && i < mostPlaces; i++ {
-			at := places[i]
-			want, err := keeps.follow(at.kept)
-			if err != nil {
-				return // too large, or at fault
-			}
-			if got, err := forgets.follow(at.forgotten); outgrew(err) {
-				return
-			} else if got != want {
-				t.Fatalf("after%s it %s (%v), but should: %s", at.run, got, err, want)
-			}
-			for _, call := range slices.Sorted(maps.Keys(keeps.steps)) {
-				next := place{at.run + " " + call, keeps.steps[call], forgets.steps[call]}
-				if key := fmt.Sprintf("%q%q", next.kept, next.forgotten); !known[key] {
-					known[key], places = true, append(places, next)
-				}
-			}
+		if cases++; g.compareForms(text) {
+			compared++
 		}
 	})
+	if compared < cases*4/5 {
+		t.Errorf("only %d of %d cases were compared; the reference was too large or at fault in the rest", compared, cases)
+	}
 }
 
 func TestExploringAChainGrowsWithItsLength(t *testing.T) {
@@ -210,6 +227,8 @@ func TestExploringAChainGrowsWithItsLength(t *testing.T) {
 		{"%s", "(let int x in F(x); G(x)+)"},
 		{"%s", "Own(3)"},
 		{"%s", "Fewer"},
+		{"%s", "call G(3); return G"},
+		{"%s", "(let int x in call F(x); (return F; G(x) | return F))"},
 		{"let int x in %s -> G(x)", "A"},
 		{"A -> G(7) -> %s", "A"},
 		{"(%s) || ...", "G(3)"},
@@ -228,9 +247,30 @@ func TestExploringAChainGrowsWithItsLength(t *testing.T) {
 	}
 }
 
-func TestShortChainsSideBySideCostLittleMoreThanOnesThatKeepTheirParts(t *testing.T) {
+func TestAChainBeforeAModelGrowsWithItsLength(t *testing.T) {
+	models, model := (&generator{model: &dial{}}).models()
+	allocations := func(n int) float64 {
+		text := "config All { action all Dial; } machine M() : All { " + series(n, "C(2); ...; ", "") + "construct model program }"
+		project, err := cord.Load([]*diag.Source{diag.NewSource("m.cord", text)})
+		check(t, err)
+		compiled, err := project.Compile("M", models)
+		check(t, err)
+		return testing.AllocsPerRun(1, func() {
+			_, err := behavior.Explore(t.Context(), compiled.Plan, model, explore.Options{})
+			check(t, err)
+		})
+	}
+	if small, large := allocations(12), allocations(48); large > 5*small {
+		t.Errorf("%.0f allocations for 12 parts, and %.0f for 48", small, large)
+	}
+}
+
+func TestChainsSideBySideCostLittleMoreThanOnesThatKeepTheirParts(t *testing.T) {
 	const config = "config P { action void F(int x); action void G(int x); domain int = {1}; }\n"
-	for _, body := range []string{series(3, "(F(#); GAP; G(#))", " ||| "), series(3, "(GAP; F(#); GAP; G(#); GAP)", " || ")} {
+	for _, body := range []string{
+		series(3, "(F(#); GAP; G(#))", " ||| "), series(3, "(GAP; F(#); GAP; G(#); GAP)", " || "),
+		"(GAP; " + series(9, "G(#); GAP", "; ") + ") || (GAP; " + series(9, "G(10#); GAP", "; ") + ")",
+	} {
 		allocations := func(gap string) float64 {
 			return testing.AllocsPerRun(1, func() {
 				_, err := exploreText(t, config+"machine M() : P { "+strings.ReplaceAll(body, "GAP", gap)+" }", 0)

@@ -41,9 +41,14 @@ func (d dial) Signature() *machine.Signature {
 	}
 }
 
-func (d dial) NewStepper(machine.Options) machine.Stepper { return &dialStepper{d} }
+func (d dial) NewStepper(options machine.Options) machine.Stepper {
+	return &dialStepper{d, options.Refusals}
+}
 
-type dialStepper struct{ dial }
+type dialStepper struct {
+	dial
+	refusals bool
+}
 
 func (d *dialStepper) Load(state []byte)                       { d.state = state[0] }
 func (d *dialStepper) Sampled() bool                           { return false }
@@ -90,7 +95,11 @@ func (d *dialStepper) Try(action int, values [][]machine.Scalar, visit machine.V
 		}
 	}
 	for _, call := range calls {
-		for _, next := range d.next(d.state, letterOf(call)) {
+		nexts := d.next(d.state, letterOf(call))
+		if nexts == nil && d.refusals {
+			visit(&machine.Outcome{Call: call, Kind: machine.Refused})
+		}
+		for _, next := range nexts {
 			visit(&machine.Outcome{Call: call, State: []byte{next}})
 		}
 	}

@@ -259,6 +259,21 @@ func TestChainsOfGapsHaveTheRunsOfTheirDefinitions(t *testing.T) {
 	})
 }
 
+// Which longer runs it has depends on which of them lead to one state.
+func TestABoundedExplorationHasAllShortRunsAndInventsNone(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		g := &generator{T: t, model: []*dial{nil, {}, {wobbly: true}}[rapid.IntRange(0, 2).Draw(t, "model")]}
+		s, depth := g.behavior(1+g.pick(3), false), g.pick(longest)
+		got, all := g.observe(fmt.Sprintf("construct bounded exploration where PathDepth = %d for %s", depth, s.text), false), s.means("")
+		expected := func(all, got runs) runs {
+			kept := maps.Clone(all)
+			maps.DeleteFunc(kept, func(run string, _ bool) bool { return len(run) > depth && !got[run] })
+			return kept
+		}
+		g.compare(got, meaning{expected(all.taken, got.taken), expected(all.accepted, got.accepted), expected(all.failed, got.failed)})
+	})
+}
+
 // A path is a place in a run of the dial.
 type path struct {
 	run   string
