@@ -69,7 +69,7 @@ func (e *engine) inspector() machine.Inspector {
 
 // run returns a state of the model after some code, and whether the conditions in it hold.
 func (e *engine) run(code []*formula.Expr, state string) (string, bool) {
-	env := formula.Env{Model: e.inspector}
+	env := formula.Env{Model: func(*formula.Expr) machine.Inspector { return e.inspector() }}
 	for _, statement := range code {
 		e.inspector().Load([]byte(state))
 		if statement.Op != formula.Assign {

@@ -58,7 +58,7 @@ func (s *stepper) isRefused(leaf *term, action int, tables []*term) bool {
 	spaces = slices.DeleteFunc(spaces, func(space *params.Space) bool { return !space.HasAllValues() })
 	refused := len(spaces) > 0
 	for _, space := range spaces {
-		for _, request := range s.choose(space, action, leaf).Requests {
+		for _, request := range s.choose(space, action, leaf, leaf).Requests {
 			formula.Must(s.loaded(leaf, consulting).Try(action, request, func(o *machine.Outcome) {
 				refused = refused && o.Kind == machine.Refused
 			}))

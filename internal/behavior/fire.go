@@ -1,6 +1,7 @@
 package behavior
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -98,7 +99,7 @@ func (s *stepper) fire(g *group, values [][]machine.Scalar) {
 		s.current = i
 		requests := [][][]machine.Scalar{values}
 		if t.space != nil {
-			choice := s.choose(s.pinned(t.option, values), g.action, t.reads)
+			choice := s.choose(s.pinned(t.option, values), g.action, t.reads, cmp.Or(t.leaf, t.reads))
 			if requests = choice.Requests; choice.Sampled && !s.signature.Actions[g.action].Refusal {
 				s.report(explore.CutBySampling)
 			}
@@ -129,13 +130,14 @@ func (s *stepper) pinned(o *option, values [][]machine.Scalar) *params.Space {
 	return s.newSpace(o.action, params.Problem{Rules: rules, Standalone: o.takers == nil})
 }
 
-func (s *stepper) choose(space *params.Space, action int, reads *term) *params.Choice {
+// choose finds the calls of a space, whose rules read one leaf. The model's own values are those in another.
+func (s *stepper) choose(space *params.Space, action int, reads, runs *term) *params.Choice {
 	if choice := space.Fixed(); choice != nil {
 		return choice
 	}
 	s.reads = reads
 	return space.Choose(params.World{Model: s.readModel, Own: func(param int) ([]machine.Scalar, bool) {
-		inspector := s.readModel()
+		inspector := s.inspect(runs)
 		if inspector != nil {
 			values, varying, err := inspector.Values(action, param)
 			formula.Must(err)

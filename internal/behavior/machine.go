@@ -54,6 +54,7 @@ type engine struct {
 	keys        map[*formula.Expr]string
 	spaces      map[string]*params.Space
 	links       map[linkKey]*link
+	copies      sync.Map // the leaves that formulas name, which are read with or without the lock
 	definitions []*term
 	traits      []traits // of each definition
 	done, stop  *term

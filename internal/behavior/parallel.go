@@ -48,7 +48,11 @@ func (e *engine) appendParallel(moves []move, t *term, side int, m move) []move 
 		if n.effects != nil && own.is(runsModel) && (side == 1 || !changes) {
 			continue
 		}
-		both := together(m.beside(cmp.Or(n.reads, partner.firstLeaf())), n.beside(cmp.Or(m.reads, e.frontOf(own).firstLeaf())))
+		m, n := m.beside(cmp.Or(n.reads, partner.firstLeaf())), n.beside(cmp.Or(m.reads, e.frontOf(own).firstLeaf()))
+		if m.reads != n.reads && m.reads != nil && n.reads != nil {
+			m, n = e.tiedToCopy(m), e.tiedToCopy(n)
+		}
+		both := together(m, n)
 		both.part, both.next = Step, e.around(t, m.next, e.asCopy(n, m.takers))
 		moves = append(moves, both)
 		// The first default for a parameter counts. Neither side comes first, unless it alone runs a model, so both propose.
@@ -76,7 +80,7 @@ func (e *engine) defaultsDiffer(a, b []*formula.Expr) bool {
 
 // asCopy returns what a move leaves, when a move beside it has these takers. Copies of a model that
 // are in the same state are one leaf, but each makes its own choices.
-func (e *engine) asCopy(m *move, takers []*term) *term {
+func (e *engine) asCopy(m move, takers []*term) *term {
 	if !slices.ContainsFunc(m.takers, func(leaf *term) bool { return slices.Contains(takers, leaf) }) {
 		return m.next
 	}
@@ -86,6 +90,29 @@ func (e *engine) asCopy(m *move, takers []*term) *term {
 		}
 		return leaf
 	})
+}
+
+// tiedToCopy returns a move whose formulas name the leaf that they read, so that it can join one that reads another.
+func (e *engine) tiedToCopy(m move) move {
+	name := "@" + leafKey(m.reads)
+	e.copies.Store(name, m.reads)
+	var tie func(*formula.Expr) *formula.Expr
+	tie = func(expr *formula.Expr) *formula.Expr {
+		if expr.Op != formula.State && expr.Op != formula.Ask || expr.Value.Text != "" {
+			return nil
+		}
+		tied := *expr
+		tied.Value.Text, tied.Args = name, formula.RewriteAll(expr.Args, tie)
+		return &tied
+	}
+	m.rules, m.block = formula.RewriteAll(m.rules, tie), formula.RewriteAll(m.block, tie)
+	m.next = e.rewrite(m.next, func(t *term) bool { return t.is(volatile) }, nil, func(expr *formula.Expr) *formula.Expr {
+		if expr.Op != formula.Now {
+			return nil
+		}
+		return expr.Rewrite(tie)
+	})
+	return m
 }
 
 // together returns a move that needs all that two moves need.

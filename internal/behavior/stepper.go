@@ -157,14 +157,23 @@ func (s *stepper) modelState(leaf *term) (state []byte, found bool) {
 	return v.model, v.hasModel
 }
 
-func (s *stepper) readModel() machine.Inspector {
-	state, found := s.modelState(s.reads)
+func (s *stepper) readModel(reader *formula.Expr) machine.Inspector {
+	if reader.Value.Text == "" {
+		return s.inspect(s.reads)
+	}
+	leaf, _ := s.copies.Load(reader.Value.Text)
+	return s.inspect(leaf.(*term))
+}
+
+// inspect returns nil if the leaf has no model.
+func (s *stepper) inspect(leaf *term) machine.Inspector {
+	state, found := s.modelState(leaf)
 	if !found {
 		return nil
 	}
 	h := s.helperOf(s.model, reading)
-	if h.leaf != s.reads || h.generation != s.generation {
-		h.leaf, h.generation = s.reads, s.generation
+	if h.leaf != leaf || h.generation != s.generation {
+		h.leaf, h.generation = leaf, s.generation
 		h.Load(state)
 	}
 	return h.Stepper.(machine.Inspector)

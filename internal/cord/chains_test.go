@@ -248,17 +248,8 @@ func TestExploringAChainGrowsWithItsLength(t *testing.T) {
 }
 
 func TestAChainBeforeAModelGrowsWithItsLength(t *testing.T) {
-	models, model := (&generator{model: &dial{}}).models()
 	allocations := func(n int) float64 {
-		text := "config All { action all Dial; } machine M() : All { " + series(n, "C(2); ...; ", "") + "construct model program }"
-		project, err := cord.Load([]*diag.Source{diag.NewSource("m.cord", text)})
-		check(t, err)
-		compiled, err := project.Compile("M", models)
-		check(t, err)
-		return testing.AllocsPerRun(1, func() {
-			_, err := behavior.Explore(t.Context(), compiled.Plan, model, explore.Options{})
-			check(t, err)
-		})
+		return testing.AllocsPerRun(1, func() { exploreDial(t, dial{}, series(n, "C(2); ...; ", "")+"construct model program") })
 	}
 	if small, large := allocations(12), allocations(48); large > 5*small {
 		t.Errorf("%.0f allocations for 12 parts, and %.0f for 48", small, large)

@@ -13,8 +13,8 @@ import (
 type Env struct {
 	Args, Results []machine.Scalar
 	Instances     []machine.Instance
-	// Model returns an inspector that has the current state loaded, or nil if no model runs here.
-	Model func() machine.Inspector
+	// Model returns an inspector that has loaded the state that a node reads, or nil if no model runs here.
+	Model func(reader *Expr) machine.Inspector
 	// MetOpen is set to an Open value when a condition tests it, and Excluded too if that is under a Not.
 	MetOpen, Excluded *Expr
 
@@ -63,7 +63,7 @@ func (env *Env) Value(e *Expr) machine.Scalar {
 // Inspector returns the model that e reads.
 func (env *Env) Inspector(e *Expr) (inspector machine.Inspector) {
 	if env.Model != nil {
-		inspector = env.Model()
+		inspector = env.Model(e)
 	}
 	if inspector == nil {
 		Fail(e.Place, "run this behaviour beside the model: `… || construct model program`",

@@ -36,8 +36,8 @@ const (
 	Result             // the step's result Index
 	Var                // the variable Index, of a let or a machine
 	Now                // Args[0], as it is at the step that is being taken
-	State              // the field Name of the model's state
-	Ask                // the model's query Index, on Args
+	State              // the field Name of the model's state; Value.Text may say of which copy
+	Ask                // the model's query Index, on Args; likewise
 	Field              // Args[0].Name
 	Element            // Args[0][Args[1]]
 	Length             // of Args[0]
@@ -197,7 +197,11 @@ func (e *Expr) appendKey(key []byte) []byte {
 	case Const:
 		// The digits are padded so that keys sort as numbers do.
 		key = fmt.Appendf(key, " %016x%q", uint64(e.Value.Int)^1<<63, e.Value.Text)
-	case State, Field, Limit:
+	case State:
+		key = append(append(append(key, ' '), e.Name...), e.Value.Text...)
+	case Ask:
+		key = append(key, e.Value.Text...)
+	case Field, Limit:
 		key = append(append(key, ' '), e.Name...)
 	case Convert, Var:
 		key = append(append(key, ' '), e.Type.Name...)

@@ -26,7 +26,7 @@ type Choice struct {
 
 // A World is the state in which values are chosen.
 type World struct {
-	Model func() machine.Inspector // as in formula.Env
+	Model func(*formula.Expr) machine.Inspector // as in formula.Env
 	// Own returns the model's values for a parameter, and whether they can differ in another state.
 	Own func(param int) (values []machine.Scalar, varying bool)
 }
