@@ -119,7 +119,7 @@ func (s *stepper) helperOf(p *part, r role) *helper {
 	}
 	slot := &s.helpers[p.index][r]
 	if *slot == nil {
-		options := machine.Options{Calls: r != plainSteps || s.options.Calls, Refusals: s.options.Refusals && r <= fullSteps}
+		options := machine.Options{Calls: r != plainSteps || s.options.Calls, Refusals: s.options.Refusals && r != reading}
 		options.Objects = s.plan.Objects && options.Calls
 		if *slot = (&helper{Stepper: p.NewStepper(options)}); p.graph != nil {
 			s.report(p.graph.cut)
@@ -157,14 +157,23 @@ func (s *stepper) modelState(leaf *term) (state []byte, found bool) {
 	return v.model, v.hasModel
 }
 
-func (s *stepper) readModel() machine.Inspector {
-	state, found := s.modelState(s.reads)
+func (s *stepper) readModel(reader *formula.Expr) machine.Inspector {
+	if reader.Value.Text == "" {
+		return s.inspect(s.reads)
+	}
+	leaf, _ := s.copies.Load(reader.Value.Text)
+	return s.inspect(leaf.(*term))
+}
+
+// inspect returns nil if the leaf has no model.
+func (s *stepper) inspect(leaf *term) machine.Inspector {
+	state, found := s.modelState(leaf)
 	if !found {
 		return nil
 	}
 	h := s.helperOf(s.model, reading)
-	if h.leaf != s.reads || h.generation != s.generation {
-		h.leaf, h.generation = s.reads, s.generation
+	if h.leaf != leaf || h.generation != s.generation {
+		h.leaf, h.generation = leaf, s.generation
 		h.Load(state)
 	}
 	return h.Stepper.(machine.Inspector)
