@@ -99,3 +99,14 @@ func TestALookupInAKnownTableNeedsNoZ3(t *testing.T) {
 		t.Errorf("finding a fee: %v after %d questions", got.Status, s.Queries)
 	}
 }
+
+func TestATestOfWhatAConstantMapGivesBoundsTheKey(t *testing.T) {
+	key := Var("key", IntSort)
+	holders := Table(MapSort(IntSort, holderSort), []*Term{holderSort.Zero(), n(7), Construct(holderSort, 1, String("ann"))})
+	prices := Table(MapSort(IntSort, IntSort), []*Term{zero, n(7), n(90), n(8), n(50)})
+	for _, test := range []*Term{Eq(Select(holders, key), Construct(holderSort, 1, Var("name", StringSort))), Lt(n(50), Select(prices, key))} {
+		if keys, all := test.Bounds().Values(key, 1); !all || len(keys) != 1 || keys[0].id != n(7).id {
+			t.Errorf("the key is bounded to %d values (all: %v)", len(keys), all)
+		}
+	}
+}
