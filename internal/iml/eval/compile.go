@@ -22,6 +22,8 @@ type compiler struct {
 	depth   int     // of the expression at hand
 	budget  int     // nodes that may still be inlined
 	folder  *thread // computes constants
+	trial   *trial  // or nil
+	reads   int     // expressions so far whose operand can differ from one compilation to the next
 }
 
 // compile prepares the body of a function. Its frame holds its arguments, then its closure, and then the rest.
@@ -45,25 +47,31 @@ func (f *function) compile() *body {
 // enter compiles the body of a lambda, and of those directly inside it, for arguments that are not computed.
 func (c *compiler) enter(lambda *ir.Lambda, closure operand, args []operand) operand {
 	outer := c.vars
-	c.vars = make([]operand, lambda.Slots)
-	for i, capture := range lambda.Captures {
-		c.vars[capture.Inner] = closure.part(i)
-	}
-	for {
-		args = args[copy(c.vars, args[:len(lambda.Params)]):]
-		if len(args) == 0 {
-			break
-		}
-		enclosing := c.vars
-		lambda = lambda.Body.(*ir.Lambda)
-		c.vars = make([]operand, lambda.Slots)
-		for _, capture := range lambda.Captures {
-			c.vars[capture.Inner] = enclosing[capture.Outer]
-		}
-	}
-	result := c.expr(lambda.Body)
+	vars, body := bind(lambda, closure, args)
+	c.vars = vars
+	result := c.expr(body)
 	c.vars = outer
 	return result
+}
+
+// bind returns the body that the arguments lead to, and what its variables stand for.
+func bind(lambda *ir.Lambda, closure operand, args []operand) (vars []operand, body ir.Expr) {
+	vars = make([]operand, lambda.Slots)
+	for i, capture := range lambda.Captures {
+		vars[capture.Inner] = closure.part(i)
+	}
+	for {
+		args = args[copy(vars, args[:len(lambda.Params)]):]
+		if len(args) == 0 {
+			return vars, lambda.Body
+		}
+		enclosing := vars
+		lambda = lambda.Body.(*ir.Lambda)
+		vars = make([]operand, lambda.Slots)
+		for _, capture := range lambda.Captures {
+			vars[capture.Inner] = enclosing[capture.Outer]
+		}
+	}
 }
 
 func (c *compiler) newSlot() int {
@@ -118,6 +126,7 @@ func (c *compiler) expr(e ir.Expr) operand {
 	case *ir.Const:
 		return constant(scalar(e))
 	case ir.Local:
+		c.reads++
 		return c.vars[e]
 	case *ir.Global:
 		return c.global(e)
@@ -126,8 +135,10 @@ func (c *compiler) expr(e ir.Expr) operand {
 	case *ir.LetRec:
 		return c.letRec(e)
 	case *ir.Lambda:
+		c.reads++
 		return c.closure(e)
 	case *ir.Apply:
+		c.reads++
 		return c.apply(e)
 	case *ir.Primitive:
 		return c.primitive(e)
@@ -245,15 +256,22 @@ func opaque(e *ir.Opaque) operand {
 
 func (c *compiler) apply(e *ir.Apply) operand {
 	callee, args := c.expr(e.Function), c.exprs(e.Args)
+	if c.trial.isCallOnTail(callee, args) {
+		return c.trial.result
+	}
+	var assignments []assignment
 	if f := c.inlinable(callee, len(args)); f != nil {
-		var assignments []assignment
 		for i, arg := range args {
 			args[i] = c.keep(arg, &assignments)
 		}
 		c.budget -= f.size()
 		return after(assignments, c.enter(f.lambda, callee, args))
 	}
-	function, codes, depth := callee.run(), runAll(args), c.depth
+	c.narrow(callee, args, &assignments)
+	return after(assignments, call(callee.run(), runAll(args), c.depth))
+}
+
+func call(function code, codes []code, depth int) operand {
 	return compute(func(t *thread) Value {
 		closure, first := function(t).ref, t.reserve(len(codes))
 		for i, arg := range codes {
@@ -271,16 +289,12 @@ func (c *compiler) apply(e *ir.Apply) operand {
 	})
 }
 
-// inlinable returns the function of a callee, if that is known, is small enough, and takes exactly so many arguments.
+// inlinable returns the function of a callee, if that is known and small enough.
 func (c *compiler) inlinable(callee operand, args int) *function {
-	f := callee.function
-	if callee.kind == known && len(callee.value.ref.parts) == callee.value.ref.function.captures {
-		f = callee.value.ref.function
+	if f := callee.taking(args); f != nil && f.recursions == 0 && f.size() <= c.budget {
+		return f
 	}
-	if f == nil || f.lambda == nil || f.recursions > 0 || f.arity != args || f.size() > c.budget {
-		return nil
-	}
-	return f
+	return nil
 }
 
 func tuple(items []operand) operand {
@@ -320,9 +334,18 @@ func (c *compiler) construct(e *ir.Construct) operand {
 	if e.Payload == nil {
 		return constant(constructor)
 	}
+	if v, ok := c.globals.literals.Load(e); ok {
+		return constant(v.(Value))
+	}
+	nodes, reads := c.nodes, c.reads
 	held := c.expr(e.Payload)
 	if held.kind == known {
-		return constant(constructor.With(held.value))
+		v := constructor.With(held.value)
+		if v.isLarge() && c.reads == reads {
+			c.globals.literals.Store(e, v)
+			c.nodes = nodes // so that a call costs the same steps, whichever was compiled first
+		}
+		return constant(v)
 	}
 	payload := held.run()
 	return compute(func(t *thread) Value { return t.with(constructor, payload(t)) })

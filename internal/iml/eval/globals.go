@@ -11,7 +11,10 @@ import (
 // It is safe for concurrent use, and its zero value is ready.
 type Globals struct {
 	values sync.Map // *ir.Global → *outcome
-	ration ration
+	// A function may be compiled for thousands of arguments, and all those copies share these.
+	literals sync.Map // *ir.Construct → Value, if that is large and is written out
+	indexes  sync.Map // indexName → *listIndex
+	ration   ration
 }
 
 // An outcome is a value, or why there is none.

@@ -48,6 +48,23 @@ func allKnown(list []operand) bool { return !slices.ContainsFunc(list, isNotKnow
 // isWord reports whether the operand is a constant that is equal to a value only if their bits are.
 func (o *operand) isWord() bool { return o.kind == known && o.value.ref == nil && isSmall(o.value.n) }
 
+// same reports whether two operands plainly have the same value.
+func same(a, b operand) bool {
+	return a.kind == b.kind && a.kind != computed && a.value == b.value && a.place == b.place && a.function == b.function && slices.EqualFunc(a.parts, b.parts, same)
+}
+
+// taking returns the function of a closure, if that is known, has a body, and takes exactly so many arguments.
+func (o *operand) taking(args int) *function {
+	f := o.function
+	if o.kind == known && len(o.value.ref.parts) == o.value.ref.function.captures {
+		f = o.value.ref.function
+	}
+	if f == nil || f.lambda == nil || f.arity != args {
+		return nil
+	}
+	return f
+}
+
 // run returns the code for the operand's value.
 func (o *operand) run() code {
 	switch o.kind {
@@ -120,6 +137,9 @@ func build(f *function, parts []code) code {
 
 // branch returns `if condition then yes else no`.
 func branch(condition, yes, no operand) operand {
+	if condition.kind == stored && same(yes, no) {
+		return yes
+	}
 	test, then := condition.run(), yes.run()
 	if no.kind == known {
 		otherwise := no.value

@@ -23,6 +23,9 @@ func (c *compiler) primitive(e *ir.Primitive) operand {
 }
 
 func (c *compiler) equal(a, b operand) operand {
+	if equal, ok := c.trial.supposes(a, b); ok {
+		return constant(Bool(equal))
+	}
 	if a.isWord() {
 		a, b = b, a
 	}
