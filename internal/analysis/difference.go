@@ -83,7 +83,7 @@ func within(bounds smt.Bounds, scenarios []contender) (left []contender) {
 			simpler := *sc.Scenario
 			simpler.Guard, simpler.Effect = simplifier.Apply(sc.Guard), simplifier.All(sc.Effect)
 			if sc.Answer != nil {
-				simpler.Answer = &system.Answer{Leaves: simplifier.All(sc.Answer.Leaves)}
+				simpler.Answer = sc.Answer.Under(simplifier)
 			}
 			left = append(left, contender{&simpler, sc.changed})
 		}

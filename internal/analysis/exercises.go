@@ -136,7 +136,7 @@ func (a *Analysis) exerciseAims() (aims []exerciseAim) {
 		add(anyFiring, sc, "", smt.True)
 		terms := append([]*smt.Term{sc.guard}, sc.Effect...)
 		if sc.Answer != nil {
-			terms = append(terms, sc.Answer.Leaves...)
+			terms = encode.AppendTerms(terms, sc.Answer.Value)
 		}
 		branches, boundaries := smt.Cases(terms...)
 		add(onBoundary, sc, " on a boundary", boundaries...)

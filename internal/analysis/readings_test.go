@@ -148,7 +148,7 @@ func someRuns(t *testing.T, r *reach) (nodes []*node, hit map[string]bool) {
 				agree := equalLeaves(at.All(sc.Effect), sys.Leaves(next))
 				if sc.Answer != nil {
 					answer, _ := sc.Emit(in)
-					agree = smt.And(agree, equalLeaves(at.All(sc.Answer.Leaves), encode.Leaves(encode.Const(answer, sys.Output), sys.Output)))
+					agree = smt.And(agree, encode.Equal(sc.Answer.Under(at).Value, encode.Const(answer, sys.Output), sys.Output))
 				}
 				if !agree.IsTrue() {
 					t.Fatalf("%s\nthe terms of %s differ on %v in %v", sys.Spec.Source.Text, sc.Name, sys.ShowAction(action), sys.ShowState(in.State))

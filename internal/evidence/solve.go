@@ -92,7 +92,7 @@ func (m *matcher) options(s *search) []option {
 		after := s.fill(written.then, effect, m.sys.State)
 		matches := smt.And(guard, m.equal(effect, after))
 		if t := m.sys.Output; !written.output.IsMissing() {
-			output := encode.FromLeaves(s.at.All(sc.Answer.Leaves), t)
+			output := sc.Answer.Under(s.at).Value
 			matches = smt.And(matches, encode.Equal(output, s.fill(written.output, output, t), t))
 		}
 		options = append(options, option{sc, guard, matches, encode.Leaves(after, m.sys.State)})

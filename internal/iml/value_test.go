@@ -132,6 +132,38 @@ func TestLeaves(t *testing.T) {
 	})
 }
 
+func TestRewritingAValueIsLikeRewritingItsLeaves(t *testing.T) {
+	var constructors []string
+	for i := range 20 {
+		constructors = append(constructors, fmt.Sprintf("C%d%s", i, []string{"", " of int", " of bool option * int list"}[i%3]))
+	}
+	typ := load(t, "type wide = "+strings.Join(constructors, " | ")+"\ntype t = wide * wide").Type("t")
+	unknown, err := encode.Fresh("s", typ)
+	if err != nil {
+		t.Fatal(err)
+	}
+	seeded.Check(t, func(t *rapid.T) {
+		rewritten := func(v eval.Value) (encode.Value, smt.ID) {
+			at := smt.Substitute(encode.Leaves(unknown, typ), encode.Leaves(encode.Const(v, typ), typ))
+			got := encode.Rewrite(unknown, typ, at.Apply)
+			checkEqual(t, "rewritten", encode.Decode(got, typ, nil), v, typ)
+			terms := encode.AppendTerms(nil, got)
+			if len(terms) > 24 {
+				t.Fatalf("%s has %d terms", eval.Show(v, typ), len(terms))
+			}
+			return got, smt.Fingerprint(terms...)
+		}
+		a, b := drawValue(t, typ, false), drawValue(t, typ, false)
+		for _, b := range []eval.Value{b, eval.Tuple(a.Part(0), b.Part(1)), a} {
+			x, xTerms := rewritten(a)
+			y, yTerms := rewritten(b)
+			if same := eval.Equal(a, b); encode.Equal(x, y, typ) != smt.Bool(same) || same != (xTerms == yTerms) {
+				t.Fatalf("%s and %s are compared wrongly", eval.Show(a, typ), eval.Show(b, typ))
+			}
+		}
+	})
+}
+
 func TestFillTakesFromTheSamePlace(t *testing.T) {
 	program := load(t, bank)
 	state := program.Type("state")

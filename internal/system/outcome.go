@@ -3,7 +3,6 @@ package system
 import (
 	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/iml/eval"
-	"github.com/specloom/specloom/internal/iml/types"
 	"github.com/specloom/specloom/internal/machine"
 	"github.com/specloom/specloom/internal/smt"
 )
@@ -43,16 +42,14 @@ func (sc *Scenario) FireIn(s *eval.Scratch, in Input) (o Outcome, err error) {
 // SameOutcome returns the formula that two scenarios have the same outcome, where both guards hold.
 // They may be of two systems, if those have the same types.
 func (sys *System) SameOutcome(x, y *Scenario) *smt.Term {
-	equal := func(a, b []*smt.Term, t *types.Type) *smt.Term {
-		return encode.Equal(encode.FromLeaves(a, t), encode.FromLeaves(b, t), t)
-	}
-	switch {
-	case x.Refused != y.Refused || x.Unspecified != y.Unspecified || (x.Answer == nil) != (y.Answer == nil):
+	if x.Refused != y.Refused || x.Unspecified != y.Unspecified || (x.Answer == nil) != (y.Answer == nil) {
 		return smt.False
-	case x.Answer == nil:
-		return equal(x.Effect, y.Effect, sys.State)
 	}
-	return smt.And(equal(x.Effect, y.Effect, sys.State), equal(x.Answer.Leaves, y.Answer.Leaves, sys.Output))
+	sameState := encode.Equal(encode.FromLeaves(x.Effect, sys.State), encode.FromLeaves(y.Effect, sys.State), sys.State)
+	if x.Answer == nil {
+		return sameState
+	}
+	return smt.And(sameState, encode.Equal(x.Answer.Value, y.Answer.Value, sys.Output))
 }
 
 // ShowOutput returns an output as users see it, or nil if it is Missing.

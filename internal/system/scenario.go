@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/specloom/specloom/internal/diag"
+	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/smt"
 	"github.com/specloom/specloom/internal/spec"
@@ -28,7 +29,12 @@ type Scenario struct {
 // An Answer computes what a scenario emits, from the state before the step and the action.
 type Answer struct {
 	Component
-	Leaves []*smt.Term
+	Value encode.Value // a result of encode.Rewrite
+}
+
+// Under returns the answer with a substitution applied to its value.
+func (a *Answer) Under(s *smt.Substitution) *Answer {
+	return &Answer{a.Component, encode.Rewrite(a.Value, a.Func().Result, s.Apply)}
 }
 
 // Missing is a name that a scenario uses and nothing defines.
@@ -108,7 +114,7 @@ func (sc *Scenario) Components() (all []*Component) {
 func (sc *Scenario) Fingerprint() smt.ID {
 	terms := append(append(make([]*smt.Term, 0, 16), sc.Guard, smt.Bool(sc.Answer != nil)), sc.Effect...)
 	if sc.Answer != nil {
-		terms = append(terms, sc.Answer.Leaves...)
+		terms = encode.AppendTerms(terms, sc.Answer.Value)
 	}
 	return smt.Fingerprint(terms...)
 }

@@ -91,7 +91,11 @@ func (s scope) useUpdate(sc *Scenario, ref spec.Ref, pattern *Predicate) {
 	t := s.unnamedTransitions[e]
 	if t == nil {
 		if t = s.sys.compileTransition(e.form(ref.Span), on); t.Valid() {
-			s.unnamedTransitions[e], t.Next = t, whereMatched(t.Next, on, pattern)
+			s.unnamedTransitions[e] = t
+			simplify := whereMatched(on, pattern)
+			for i, leaf := range t.Next {
+				t.Next[i] = simplify(leaf)
+			}
 		}
 		sc.Errors = append(sc.Errors, t.Errors...)
 	}
@@ -99,11 +103,11 @@ func (s scope) useUpdate(sc *Scenario, ref spec.Ref, pattern *Predicate) {
 }
 
 // whereMatched drops what code that sees a pattern gives on other actions, which would hide its constants and its lists.
-func whereMatched(leaves []*smt.Term, on *spec.Phrase, pattern *Predicate) []*smt.Term {
+func whereMatched(on *spec.Phrase, pattern *Predicate) func(*smt.Term) *smt.Term {
 	if on == nil {
-		return leaves
+		return func(leaf *smt.Term) *smt.Term { return leaf }
 	}
-	return pattern.Formula.Bounds().Simplifier().All(leaves)
+	return pattern.Formula.Bounds().Simplifier().Apply
 }
 
 func (s scope) useAnswer(sc *Scenario, pattern *Predicate) {
@@ -115,7 +119,7 @@ func (s scope) useAnswer(sc *Scenario, pattern *Predicate) {
 	default:
 		c, value := s.sys.compile(newExpression(spec.KindTransition, sc.Emits.Code, on).form(sc.Emits.Span), on, s.sys.Output)
 		if sc.Errors = append(sc.Errors, c.Errors...); c.Valid() {
-			sc.Answer = &Answer{c, whereMatched(encode.Leaves(value, s.sys.Output), on, pattern)}
+			sc.Answer = &Answer{c, encode.Rewrite(value, s.sys.Output, whereMatched(on, pattern))}
 		}
 	}
 }

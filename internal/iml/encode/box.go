@@ -97,11 +97,11 @@ func open(v Value) Value {
 		return *v.inside(t, 0)
 	}
 	last := len(t.Members()) - 1
-	opened := Value{term: tagTerm(last), payloads: make([]*Value, last+1)}
+	opened := Value{term: tagTerm(last)}
 	for tag := last; tag >= 0; tag-- {
 		is := smt.Is(v.term, tag)
 		if opened.term = smt.Ite(is, tagTerm(tag), opened.term); !is.IsFalse() {
-			opened.payloads[tag] = v.inside(t, tag)
+			opened.payloads = opened.payloads.put(tag, v.inside(t, tag))
 		}
 	}
 	return opened

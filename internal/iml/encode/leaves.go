@@ -37,8 +37,9 @@ func fromLeaves(leaves []*smt.Term, t *types.Type) (v Value, rest []*smt.Term) {
 		case known && !tags.Test(uint(i)):
 			leaves = leaves[CountLeaves(member.Type):]
 		default:
-			v.payloads = append(append(v.payloads, make([]*Value, i-len(v.payloads))...), new(Value))
-			*v.payloads[i], leaves = fromLeaves(leaves, member.Type)
+			var payload Value
+			payload, leaves = fromLeaves(leaves, member.Type)
+			v.payloads = v.payloads.put(i, &payload)
 		}
 	}
 	return v, leaves

@@ -128,7 +128,7 @@ func (e *encoder) equal(a, b Value) Value {
 	if a.isBoxed() || b.isBoxed() {
 		return e.equalTerms(boxLike(a, b))
 	}
-	if a.term != nil && len(a.payloads) == 0 {
+	if a.term != nil && a.payloads == nil {
 		return e.equalTerms(a, b)
 	}
 	each := make([]Value, 0, 1+len(a.parts))
@@ -138,19 +138,17 @@ func (e *encoder) equal(a, b Value) Value {
 	for i := range a.parts {
 		each = append(each, e.equal(a.parts[i], b.parts[i]))
 	}
-	e.spend(len(a.payloads) / 8)
-	for tag, payload := range a.payloads {
-		// If only one side can have this constructor, equal tags already exclude it.
-		if other := b.payload(tag); payload != nil && other != nil && payload != other {
-			// A constant tag settles the test, which leaves a plain conjunction.
-			selector := a
-			if b.term.IsConst() {
-				selector = b
-			}
-			selected, same := e.hasTag(selector, tag), e.equal(*payload, *other)
-			each = append(each, e.derive(smt.Implies(selected.term, same.term), 0, selected, same))
+	// If only one side can have a constructor, equal tags already exclude it.
+	e.union(a.payloads, b.payloads, func(tag int, x, y Value) *Value {
+		// A constant tag settles the test, which leaves a plain conjunction.
+		selector := a
+		if b.term.IsConst() {
+			selector = b
 		}
-	}
+		selected, same := e.hasTag(selector, tag), e.equal(x, y)
+		each = append(each, e.derive(smt.Implies(selected.term, same.term), 0, selected, same))
+		return nil
+	})
 	if len(each) == 1 {
 		return each[0]
 	}

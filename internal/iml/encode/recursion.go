@@ -227,17 +227,13 @@ func (e *encoder) hazardFunctions(group []*definition, at diag.Span) []*smt.Func
 
 // termsIn returns the terms of all the parts of some data.
 func termsIn(v Value) (terms []*smt.Term) {
-	if v.term != nil && len(v.payloads) == 0 {
+	if v.term != nil && v.payloads == nil {
 		return []*smt.Term{v.term}
 	}
 	for _, part := range v.parts {
 		terms = append(terms, termsIn(part)...)
 	}
-	for _, payload := range v.payloads {
-		if payload != nil {
-			terms = append(terms, termsIn(*payload)...)
-		}
-	}
+	v.payloads.each(func(_ int, payload Value) { terms = append(terms, termsIn(payload)...) })
 	return terms
 }
 
@@ -262,17 +258,16 @@ func (l *lifter) value(v Value) (lifted Value) {
 	if l.noteIf(v.function != nil) {
 		return Value{function: l.callable(v.function)}
 	}
-	if l.note(len(v.payloads)); l.noteIf(v.term != nil) {
+	if l.noteIf(v.term != nil) {
 		l.note(int(v.term.Sort()))
 		lifted.term, l.args = smt.Param(len(l.args), v.term.Sort()), append(l.args, v.term)
 	}
 	lifted.parts = l.values(v.parts)
-	for _, payload := range v.payloads {
-		if l.noteIf(payload != nil) {
-			payload = new(l.value(*payload))
-		}
-		lifted.payloads = append(lifted.payloads, payload)
-	}
+	v.payloads.each(func(tag int, payload Value) {
+		l.note(tag)
+		lifted.payloads = lifted.payloads.put(tag, new(l.value(payload)))
+	})
+	l.note(-1) // no more tags
 	return lifted
 }
 

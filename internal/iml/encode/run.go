@@ -130,7 +130,6 @@ func (e *encoder) expr(x ir.Expr, frame []Value) Value {
 	if construct.Payload == nil {
 		return variant(construct.Tag, nil)
 	}
-	e.spend(construct.Tag / 8)
 	return variant(construct.Tag, new(e.expr(construct.Payload, frame)))
 }
 
@@ -237,17 +236,6 @@ func (e *encoder) merge(condition, a, b Value) (merged Value) {
 			merged.cases = a.cases + b.cases + 1
 		}
 	}
-	merged.payloads = make([]*Value, max(len(a.payloads), len(b.payloads)))
-	e.spend(len(merged.payloads) / 8)
-	for tag := range merged.payloads {
-		switch x, y := a.payload(tag), b.payload(tag); {
-		case x == nil:
-			merged.payloads[tag] = y
-		case y == nil || x == y:
-			merged.payloads[tag] = x
-		default:
-			merged.payloads[tag] = new(e.merge(condition, *x, *y))
-		}
-	}
+	merged.payloads = e.union(a.payloads, b.payloads, func(_ int, x, y Value) *Value { return new(e.merge(condition, x, y)) })
 	return merged
 }

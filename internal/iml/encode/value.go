@@ -24,7 +24,7 @@ import (
 type Value struct {
 	term     *smt.Term // a scalar, a variant's tag, or a boxed value
 	parts    []Value   // of a tuple or record
-	payloads []*Value  // by tag; nil, or past the end, if the tag cannot select it or it holds nothing
+	payloads *payloads // none for a constructor that the tag cannot select, or that holds nothing
 	function callable
 
 	// Terms share their parts, so a small one can stand for a huge number, or for a very long chain of operations.
@@ -36,20 +36,13 @@ type Value struct {
 // Term returns the term of a bool, number or string, the tag of a variant, or a boxed value.
 func (v Value) Term() *smt.Term { return v.term }
 
-func (v Value) payload(tag int) *Value {
-	if tag < len(v.payloads) {
-		return v.payloads[tag]
-	}
-	return nil
-}
+func (v Value) payload(tag int) *Value { return v.payloads.at(tag) }
 
 func tagTerm(tag int) *smt.Term { return smt.Int(num.Int(int64(tag))) }
 
 func variant(tag int, payload *Value) Value {
 	v := Value{term: tagTerm(tag)}
-	if payload != nil {
-		v.payloads = append(make([]*Value, tag, tag+1), payload)
-	}
+	v.payloads = v.payloads.put(tag, payload)
 	return v
 }
 
