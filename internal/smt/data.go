@@ -56,10 +56,29 @@ func Field(t *Term, tag, index int) *Term {
 		return t.args[index]
 	case t.isBuilt():
 		return sort.Zero()
+	case t.hasCase((*Term).isBuilt) && len(t.sort.constructors()) == 1:
+		return t.recordFields()[index]
 	case t.hasCase((*Term).isBuilt):
-		return Ite(t.args[0], Field(t.args[1], tag, index), Field(t.args[2], tag, index))
+		return t.fieldOfCases(tag, index)
 	}
 	return detailed(&Term{op: OpField, sort: sort, tag: int32(tag), index: int32(index), args: []*Term{t}})
+}
+
+func (t *Term) fieldOfCases(tag, index int) *Term {
+	return Ite(t.args[0], Field(t.args[1], tag, index), Field(t.args[2], tag, index))
+}
+
+// recordFields returns those of a choice between records. It keeps them, since each of many updates in a row reads the one before.
+func (t *Term) recordFields() []*Term {
+	holder := t.negation.Load()
+	if holder == nil {
+		holder = &Term{args: make([]*Term, len(t.sort.constructors()[0]))}
+		for i := range holder.args {
+			holder.args[i] = t.fieldOfCases(0, i)
+		}
+		t.negation.Store(holder)
+	}
+	return holder.args
 }
 
 // equalData returns a = b if a constructor says more than the bare equation would, and otherwise nil.

@@ -222,13 +222,13 @@ func TestLongSumsAgreeWithBruteForce(t *testing.T) {
 
 func TestARunningTotalGrowsWithItsLength(t *testing.T) {
 	solver := newSolver(t)
-	for _, item := range []string{"let n = if k > # then n + 1 else n in ", "let n = if k = # then n + # else n - 1 in "} {
+	for _, item := range []string{"let n = if k > # then n + 1 else n in ", "let n = if k = # then n + # else n - 1 in ", "let r = if k > # then { r with n = r.n + 1 } else r in "} {
 		allocations := func(length int) float64 {
-			text := "let f k n = "
+			text := "type r = { n : int; on : bool }\nlet f k n r = "
 			for i := range length {
 				text += strings.ReplaceAll(item, "#", fmt.Sprint(i))
 			}
-			return testing.AllocsPerRun(1, func() { regionsOf(t, solver, text+"n [@@decomp top ()]") })
+			return testing.AllocsPerRun(1, func() { regionsOf(t, solver, text+"n, r [@@decomp top ()]") })
 		}
 		if small, large := allocations(60), allocations(300); large > 8*small {
 			t.Errorf("%s: %.0f allocations for 60, and %.0f for 300", item, small, large)
