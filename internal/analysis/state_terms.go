@@ -10,23 +10,23 @@ import (
 // maxRemembered is how many constants and calls are kept before starting again with none.
 const maxRemembered = 1 << 17
 
-// A stateTerms puts the states of a search into formulas. One state shares most of its lists with the
+// A stateTerms puts the states of a search into formulas. One state shares most of its lists and maps with the
 // state before, so it remembers their terms, and what recursive functions make of them.
 type stateTerms struct {
 	sys       *system.System
-	constants encode.Constants
+	constants *encode.Constants
 	calls     smt.Calls
 	last      *node // the state that atLast puts in
 	atLast    *smt.Substitution
 }
 
 func newStateTerms(sys *system.System) stateTerms {
-	return stateTerms{sys: sys, constants: encode.Constants{}, calls: smt.Calls{}}
+	return stateTerms{sys: sys, constants: encode.NewConstants(), calls: smt.Calls{}}
 }
 
 func (s *stateTerms) leavesOf(state eval.Value) []*smt.Term {
-	if len(s.constants)+len(s.calls) > maxRemembered {
-		clear(s.constants)
+	if s.constants.Size()+len(s.calls) > maxRemembered {
+		s.constants = encode.NewConstants()
 		clear(s.calls)
 	}
 	return encode.Leaves(s.constants.Const(state, s.sys.State), s.sys.State)

@@ -164,6 +164,20 @@ func TestRewritingAValueIsLikeRewritingItsLeaves(t *testing.T) {
 	})
 }
 
+func TestATableIsTurnedIntoATermOnce(t *testing.T) {
+	program := load(t, "type t = (int, int) Map.t * int")
+	typ, constants := program.Type("t"), encode.NewConstants()
+	first := read(t, program, "Map.of_list ~default:0 (List.map (fun k -> k, 1) (0 -- 100)), 0", typ)
+	tableIn := func(v eval.Value) *smt.Term { return encode.Leaves(constants.Const(v, typ), typ)[0] }
+	table := tableIn(first)
+	if tableIn(eval.Tuple(first.Part(0), eval.Number(num.Int(1)))) != table || table.ID() != encode.Leaves(encode.Const(first, typ), typ)[0].ID() {
+		t.Error("the second state has another term for the table")
+	}
+	if constants.Size() != 100 {
+		t.Errorf("a table of 100 entries counts as %d", constants.Size())
+	}
+}
+
 func TestFillTakesFromTheSamePlace(t *testing.T) {
 	program := load(t, bank)
 	state := program.Type("state")

@@ -61,7 +61,7 @@ func shapeOf(t *types.Type) smt.Shape {
 	}
 	shape.Values = sync.OnceValue(func() (all []*smt.Term) {
 		for _, v := range eval.All(t) {
-			all = append(all, Constants(nil).term(v, t))
+			all = append(all, new(Constants).term(v, t))
 		}
 		return all
 	})
@@ -241,47 +241,6 @@ func boxLike(a, b Value) (Value, Value) {
 	}
 	t := TypeOf(model.term.Sort())
 	return Value{term: Box(a, t), height: a.height}, Value{term: Box(b, t), height: b.height}
-}
-
-// Constants remembers the terms of recursive values, which must not be in a scratch. The states of a run
-// share most of their lists, so each then costs only what is new in it. A nil Constants remembers nothing.
-type Constants map[eval.Value]*smt.Term
-
-// term returns a complete value as one term.
-func (c Constants) term(v eval.Value, t *types.Type) *smt.Term {
-	switch t.Kind() {
-	case types.BoolKind:
-		return smt.Bool(v.Bool())
-	case types.IntKind:
-		return smt.Int(v.Num())
-	case types.RealKind:
-		return smt.Real(v.Num())
-	case types.StringKind:
-		return smt.String(v.Text())
-	case types.MapKind:
-		loose := []*smt.Term{c.term(v.Default(), t.Element())}
-		for key, value := range v.Entries() {
-			loose = append(loose, c.term(key, t.Key()), c.term(value, t.Element()))
-		}
-		return smt.Table(SortOf(t), loose)
-	}
-	sort, tag, holder := SortOf(t), v.Tag(), v
-	if known := c[v]; known != nil && known.Sort() == sort {
-		return known
-	}
-	fields, spread := Fields(t, tag)
-	if !isProduct(t) && spread {
-		holder = v.Payload()
-	}
-	terms := make([]*smt.Term, len(fields))
-	for i, field := range fields {
-		terms[i] = c.term(holder.Part(i), field.Type)
-	}
-	term := smt.Construct(sort, tag, terms...)
-	if c != nil && t.IsRecursive() {
-		c[v] = term
-	}
-	return term
 }
 
 // valueOf is the inverse of Constants.term.

@@ -119,10 +119,10 @@ func appendLeaves(leaves []*smt.Term, v *Value, t *types.Type) []*smt.Term {
 }
 
 // Const returns the symbolic form of a value, which must be complete.
-func Const(v eval.Value, t *types.Type) Value { return Constants(nil).Const(v, t) }
+func Const(v eval.Value, t *types.Type) Value { return new(Constants).Const(v, t) }
 
 // Const is [Const], but uses and adds to what is remembered.
-func (c Constants) Const(v eval.Value, t *types.Type) Value {
+func (c *Constants) Const(v eval.Value, t *types.Type) Value {
 	if !v.Complete() {
 		panic("encode.Const: the value has unobserved parts, which need Fill")
 	}
@@ -131,10 +131,10 @@ func (c Constants) Const(v eval.Value, t *types.Type) Value {
 
 // Fill is Const, but takes each Missing part from the same place in unknown.
 func Fill(v eval.Value, unknown Value, t *types.Type) Value {
-	return Constants(nil).fill(v, &unknown, t)
+	return new(Constants).fill(v, &unknown, t)
 }
 
-func (c Constants) fill(v eval.Value, unknown *Value, t *types.Type) Value {
+func (c *Constants) fill(v eval.Value, unknown *Value, t *types.Type) Value {
 	switch {
 	case v.IsMissing() && unknown == nil:
 		return FromLeaves(appendLeaves(nil, nil, t), t)
