@@ -14,8 +14,15 @@ import (
 // assumptions are filed by the calls that they depend on. The zero value is empty.
 type assumptions struct {
 	all      []assumption
+	links    []link          // of each
 	about    map[topic][]int // their positions
 	patterns map[smt.ID][]pattern
+}
+
+// A link is how an assumption leads a search on to others.
+type link struct {
+	calls []call
+	waits bool // for one of those calls
 }
 
 // A pattern has a bit for each argument of a call that is constant. Any past the last bit count as not constant.
@@ -77,8 +84,8 @@ func (as *assumptions) add(a assumption) {
 	if as.all == nil {
 		as.about, as.patterns = map[topic][]int{}, map[smt.ID][]pattern{}
 	}
-	topics := map[topic]bool{}
-	for _, c := range callsOf(a.Formula) {
+	topics, calls := map[topic]bool{}, callsOf(a.Formula)
+	for _, c := range calls {
 		topics[c.topic(c.pattern)], topics[topic{function: c.function, pattern: c.pattern}] = true, true
 		if !slices.Contains(as.patterns[c.function], c.pattern) {
 			as.patterns[c.function] = append(as.patterns[c.function], c.pattern)
@@ -90,12 +97,12 @@ func (as *assumptions) add(a assumption) {
 	for t := range topics {
 		as.about[t] = append(as.about[t], len(as.all))
 	}
-	as.all = append(as.all, a)
+	as.all, as.links = append(as.all, a), append(as.links, link{calls, waitsForCalls(a.Formula)})
 }
 
-// topicsOf returns those of the assumptions that bear directly on a formula, the rarest first.
-func (as *assumptions) topicsOf(formula *smt.Term) (topics []topic) {
-	for _, c := range callsOf(formula) {
+// topicsOf returns those of the assumptions that bear directly on some calls, the rarest first.
+func (as *assumptions) topicsOf(calls []call) (topics []topic) {
+	for _, c := range calls {
 		for _, p := range as.patterns[c.function] {
 			topics = append(topics, c.topic(p))
 		}
@@ -104,7 +111,7 @@ func (as *assumptions) topicsOf(formula *smt.Term) (topics []topic) {
 	return topics
 }
 
-// related returns, in order, the assumptions that bear on the formula, directly or through each other.
+// related returns, in order, the assumptions that bear on the formula, directly or through each other, as far as the solver can follow.
 func (as *assumptions) related(formula *smt.Term) []assumption {
 	return as.search(formula, math.MaxInt, func(all []int) []int { return all })
 }
@@ -115,17 +122,50 @@ func (as *assumptions) nearest(formula *smt.Term) []assumption {
 	return as.search(formula, enough, smt.FirstAndLast)
 }
 
+// maxHops is how many assumptions in a row may each wait for the calls that the one before brings in.
+// The solver follows four, and may do so from both ends; see the thresholds in smt's query.
+const maxHops = 16
+
+// waitsForCalls reports whether the solver makes use of a lemma only where it meets one of its calls.
+// It does not wait if a call has no variable, or if it may be able to solve for one.
+func waitsForCalls(formula *smt.Term) bool {
+	waits := true
+	smt.Walk(func(t *smt.Term) {
+		switch {
+		case t.Function() != nil && len(t.Vars()) == 0, t.IsVar() && t.Sort() == smt.BoolSort:
+			waits = false
+		case t.Op() == smt.OpEq && slices.ContainsFunc(t.Args(), (*smt.Term).IsVar):
+			waits = false
+		}
+	}, formula)
+	return waits
+}
+
 // search goes outward from a formula, taking its pick of the assumptions about each topic, until it has enough.
 func (as *assumptions) search(formula *smt.Term, enough int, pick func([]int) []int) (related []assumption) {
-	found, seen := map[int]bool{}, map[topic]bool{}
-	for queue := append(as.topicsOf(formula), general); len(queue) > 0 && len(found) < enough; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
+	type lead struct {
+		topic
+		hops int // that are left
+	}
+	var queue []lead
+	found, seen := map[int]int{}, map[topic]int{} // with the most hops that each has had
+	follow := func(topics []topic, hops int) {
+		for _, t := range topics {
+			if seen[t] < hops {
+				seen[t], queue = hops, append(queue, lead{t, hops})
+			}
 		}
-		seen[queue[0]] = true
-		for _, i := range pick(as.about[queue[0]]) {
-			if !found[i] {
-				found[i], queue = true, append(queue, as.topicsOf(as.all[i].Formula)...)
+	}
+	for follow(append(as.topicsOf(callsOf(formula)), general), maxHops); len(queue) > 0 && len(found) < enough; queue = queue[1:] {
+		next := queue[0]
+		for _, i := range pick(as.about[next.topic]) {
+			hops := maxHops
+			if as.links[i].waits {
+				hops = next.hops - 1
+			}
+			if before, known := found[i]; !known || before < hops {
+				found[i] = hops
+				follow(as.topicsOf(as.links[i].calls), hops)
 			}
 		}
 	}
