@@ -150,3 +150,17 @@ func TestLongSetsAreSearchedRightly(t *testing.T) {
 		}
 	})
 }
+
+func TestADividerFirstSettlesWhatEveryFormulaTests(t *testing.T) {
+	on, n := Var("on", BoolSort), Var("n", IntSort)
+	formulas := []*Term{Not(on)}
+	for i := range int64(100) {
+		formulas = append(formulas, And(on, Eq(n, Int(num.Int(i)))))
+	}
+	if test := Divider(formulas); test.ID() != Not(on).ID() {
+		t.Error("the first test is not that of the flag")
+	}
+	if test := Divider(formulas[1:]); test.ID() != Le(n, Int(num.Int(49))).ID() {
+		t.Error("the next does not halve the numbers")
+	}
+}

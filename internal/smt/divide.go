@@ -23,23 +23,41 @@ func (t *Term) isAtom() bool {
 // Divider returns a test that parts the formulas: each of its sides excludes many of them, so that
 // far fewer pairs are left to compare. It returns nil if there is none, or if they are few.
 func Divider(formulas []*Term) *Term {
-	if all := divisions(formulas); all != nil {
-		return all[0].test()
+	all := anyDivisions(formulas)
+	if len(all) == 0 || !all[0].isWorthMaking(len(formulas)) {
+		return nil
 	}
-	return nil
+	// A test that all but a few formulas settle comes first, however unevenly it parts them.
+	// Otherwise its smaller side would be in every part, and the test itself never settled.
+	best := all[0]
+	for _, d := range all {
+		if d.astride < min(best.astride, fewFormulas) {
+			best = d
+		}
+	}
+	return best.test()
 }
+
+const fewFormulas = 8
 
 // A division parts formulas by whether they can hold with a term below a cut, or above it.
 type division struct {
 	*spread
-	place cut
-	pairs int // that are left on its two sides
+	place   cut
+	pairs   int // that are left on its two sides
+	astride int // formulas that are on both
 }
 
+func (d division) isWorthMaking(formulas int) bool { return d.pairs < formulas*formulas*7/8 }
+
 // divisions returns those that are worth making, one for each term, and the best first.
-func divisions(formulas []*Term) (all []division) {
-	const few = 8
-	if len(formulas) <= few {
+func divisions(formulas []*Term) []division {
+	return slices.DeleteFunc(anyDivisions(formulas), func(d division) bool { return !d.isWorthMaking(len(formulas)) })
+}
+
+// anyDivisions is divisions, with those that only exclude something on each side.
+func anyDivisions(formulas []*Term) (all []division) {
+	if len(formulas) <= fewFormulas {
 		return nil
 	}
 	spreads := map[ID]*spread{}
@@ -55,8 +73,8 @@ func divisions(formulas []*Term) (all []division) {
 		if 3*len(s.starts) < 2*len(formulas) {
 			continue // the others are on both sides of any cut, and alone leave too many pairs
 		}
-		if place, pairs := s.bestPlace(len(formulas)); pairs < len(formulas)*len(formulas)*7/8 {
-			all = append(all, division{s, place, pairs})
+		if d := s.bestDivision(len(formulas)); d.spread != nil {
+			all = append(all, d)
 		}
 	}
 	slices.SortFunc(all, func(a, b division) int { return cmp.Or(a.pairs-b.pairs, byID(a.subject, b.subject)) })
@@ -80,19 +98,19 @@ func (s *spread) add(values ranges) {
 	}
 }
 
-// bestPlace returns the cut that leaves the fewest pairs, among count formulas, on its two sides.
-func (s *spread) bestPlace(count int) (best cut, fewest int) {
+// bestDivision returns the one that leaves the fewest pairs among count formulas, or the zero value if none leaves fewer than all.
+func (s *spread) bestDivision(count int) (best division) {
 	slices.SortFunc(s.starts, cut.compare)
 	slices.SortFunc(s.ends, cut.compare)
-	fewest = count * count
+	fewest := count * count
 	for i, end := range s.ends {
 		before := sort.Search(len(s.starts), func(k int) bool { return s.starts[k].compare(end) >= 0 })
 		low, high := count-(len(s.starts)-before), count-(i+1)
 		if pairs := low*low + high*high; pairs < fewest {
-			best, fewest = end, pairs
+			best, fewest = division{s, end, pairs, low + high - count}, pairs
 		}
 	}
-	return best, fewest
+	return best
 }
 
 // test returns the formula that the subject lies below the cut.
