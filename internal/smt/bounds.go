@@ -143,7 +143,13 @@ func (b Bounds) Example() (model Model, ok bool) {
 }
 
 // Implies reports whether the bounds show that a formula holds.
-func (b Bounds) Implies(formula *Term) bool { return formula.boundsWhere(false).Excludes(b) }
+func (b Bounds) Implies(formula *Term) bool {
+	// Joining the bounds of two conjuncts copies both, and many conjunctions may share one that is large.
+	if formula.op == OpAnd && len(formula.args) <= fewFormulas && slices.ContainsFunc(formula.args, func(conjunct *Term) bool { return conjunct.isAtom() && !b.Implies(conjunct) }) {
+		return false
+	}
+	return formula.boundsWhere(false).Excludes(b)
+}
 
 // Excludes reports whether nothing lies within both bounds.
 func (b Bounds) Excludes(other Bounds) bool {

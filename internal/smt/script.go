@@ -30,9 +30,9 @@ func variableName(index int) string { return "v" + strconv.Itoa(index) }
 // newScript declares what the formula and the lemmas need, and asserts them. The first variables are the formula's.
 func newScript(formula *Term, lemmas []Lemma) *script {
 	s := &script{names: map[ID]string{}}
-	all, variables := []*Term{formula}, formula.Vars()
+	all, variables := []*Term{formula}, slices.Clone(formula.Vars())
 	for _, lemma := range lemmas {
-		all, variables = append(append(all, lemma.Formula), lemma.Vars...), slices.Concat(variables, lemma.Formula.Vars())
+		all, variables = append(append(all, lemma.Formula), lemma.Vars...), append(variables, lemma.Formula.Vars()...)
 	}
 	if formula.compound {
 		all[0] = withFieldDefaults(And(formula, keyByKey(formula)))
