@@ -24,7 +24,7 @@ import (
 type Value struct {
 	term     *smt.Term // a scalar, a variant's tag, or a boxed value
 	parts    []Value   // of a tuple or record
-	payloads []*Value  // by tag; nil, or past the end, if the tag cannot select it or it holds nothing
+	payloads *payloads // none for a constructor that the tag cannot select, or that holds nothing
 	function callable
 
 	// Terms share their parts, so a small one can stand for a huge number, or for a very long chain of operations.
@@ -36,20 +36,13 @@ type Value struct {
 // Term returns the term of a bool, number or string, the tag of a variant, or a boxed value.
 func (v Value) Term() *smt.Term { return v.term }
 
-func (v Value) payload(tag int) *Value {
-	if tag < len(v.payloads) {
-		return v.payloads[tag]
-	}
-	return nil
-}
+func (v Value) payload(tag int) *Value { return v.payloads.at(tag) }
 
 func tagTerm(tag int) *smt.Term { return smt.Int(num.Int(int64(tag))) }
 
 func variant(tag int, payload *Value) Value {
 	v := Value{term: tagTerm(tag)}
-	if payload != nil {
-		v.payloads = append(make([]*Value, tag, tag+1), payload)
-	}
+	v.payloads = v.payloads.put(tag, payload)
 	return v
 }
 
@@ -126,10 +119,10 @@ func appendLeaves(leaves []*smt.Term, v *Value, t *types.Type) []*smt.Term {
 }
 
 // Const returns the symbolic form of a value, which must be complete.
-func Const(v eval.Value, t *types.Type) Value { return Constants(nil).Const(v, t) }
+func Const(v eval.Value, t *types.Type) Value { return new(Constants).Const(v, t) }
 
 // Const is [Const], but uses and adds to what is remembered.
-func (c Constants) Const(v eval.Value, t *types.Type) Value {
+func (c *Constants) Const(v eval.Value, t *types.Type) Value {
 	if !v.Complete() {
 		panic("encode.Const: the value has unobserved parts, which need Fill")
 	}
@@ -138,10 +131,10 @@ func (c Constants) Const(v eval.Value, t *types.Type) Value {
 
 // Fill is Const, but takes each Missing part from the same place in unknown.
 func Fill(v eval.Value, unknown Value, t *types.Type) Value {
-	return Constants(nil).fill(v, &unknown, t)
+	return new(Constants).fill(v, &unknown, t)
 }
 
-func (c Constants) fill(v eval.Value, unknown *Value, t *types.Type) Value {
+func (c *Constants) fill(v eval.Value, unknown *Value, t *types.Type) Value {
 	switch {
 	case v.IsMissing() && unknown == nil:
 		return FromLeaves(appendLeaves(nil, nil, t), t)
