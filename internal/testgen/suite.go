@@ -12,6 +12,7 @@ const (
 	mostCheckedAlone = 20_000 // edges
 	tourLength       = 200    // steps, after which a tour of the default suite ends
 	maxProbes        = 12     // calls that are tried after the last step of an exercise
+	mostLoopsTried   = 10_000 // calls that change nothing, over all exercises, that each come before each of those
 )
 
 // A Request says what is left to cover.
@@ -188,16 +189,35 @@ func (r *round) exerciseTests() (tests []Test) {
 		if !r.Checks || endOf(nil, run).checks == nil { // as it is if they ran out of their budget
 			continue
 		}
-		probes := sureEdges(endOf(nil, run))
-		for ; len(probes) > 0 && probes[0][0].isLoop(); probes = probes[1:] {
-			run = append(run, probes[0][0])
-		}
-		add(run)
-		for _, probe := range probes[:min(len(probes), maxProbes)] {
-			add(append(run, probe...))
+		for probe := range r.probesOf(endOf(nil, run)) {
+			add(slices.Concat(run, probe))
 		}
 	}
 	return tests
+}
+
+// probesOf lists runs from a node: the calls that change nothing, and then one that leaves. If the first are many,
+// the runs share them out, or a spec with hundreds of refusals would repeat them all in each.
+func (r *round) probesOf(n *Node) iter.Seq[[]*Edge] {
+	return func(yield func([]*Edge) bool) {
+		var loops []*Edge
+		exits := sureEdges(n)
+		for ; len(exits) > 0 && exits[0][0].isLoop(); exits = exits[1:] {
+			loops = append(loops, exits[0][0])
+		}
+		if exits = exits[:min(len(exits), maxProbes)]; len(exits) == 0 {
+			yield(loops)
+		}
+		for i, exit := range exits {
+			own := loops
+			if len(loops)*len(r.exercises) > mostLoopsTried {
+				own = loops[i*len(loops)/len(exits) : (i+1)*len(loops)/len(exits)]
+			}
+			if !yield(slices.Concat(own, exit)) {
+				return
+			}
+		}
+	}
 }
 
 // tours strings segments together. A limit of 0 is none.
