@@ -105,6 +105,9 @@ func anyWay(ask func(...*smt.Term) smt.Result, given *smt.Term, ways iter.Seq[*s
 	return ask(given, smt.Or(some...))
 }
 
+// firstSteps is how many of a move go into a way of their own.
+const firstSteps = 16
+
 // waysInto yields, move by move, the formula that a step within the bounds leads to an input that satisfies never.
 // With changing set, it leaves out the steps that cannot change whether never holds.
 func (r *reach) waysInto(never *smt.Term, within smt.Bounds, isSilent func(*system.Scenario) bool, changing bool) iter.Seq[*smt.Term] {
@@ -118,7 +121,7 @@ func (r *reach) waysInto(never *smt.Term, within smt.Bounds, isSilent func(*syst
 			}
 			bounds := after.Bounds().Meet(within)
 			var guards []*smt.Term
-			for _, sc := range steps {
+			for i, sc := range steps {
 				switch {
 				case isSilent != nil && isSilent(sc) || bounds.Contradicts(sc.Guard.Bounds()):
 				case sc.Otherwise: // its guard is as long as the spec
@@ -126,9 +129,13 @@ func (r *reach) waysInto(never *smt.Term, within smt.Bounds, isSilent func(*syst
 				default:
 					guards = append(guards, sc.Guard)
 				}
-			}
-			if len(guards) > 0 && !yield(smt.And(after, smt.Or(guards...))) {
-				return
+				// If a way can be taken, that is mostly so of an early one, and the rest need no look.
+				if len(guards) > 0 && (i+1 == len(steps) || i+1 == firstSteps) {
+					if !yield(smt.And(after, smt.Or(guards...))) {
+						return
+					}
+					guards = nil
+				}
 			}
 		}
 	}

@@ -4,7 +4,8 @@ import "slices"
 
 const (
 	repeatedRuns  = 8
-	repeatedSteps = 200 // for each of them
+	shortPrelude  = 4   // steps, which chance repeats often enough
+	repeatedSteps = 100 // for each run
 )
 
 // repeatRuns takes the longest runs to scenarios again and again, each from where it ended. A step that needs
@@ -21,7 +22,7 @@ func (s *scout) repeatRuns() {
 		s.repeated[t] = true
 		s.shrink(t)
 		end, steps := t.run, t.run.path()[1:]
-		for end.depth < repeatedSteps {
+		for len(steps) > shortPrelude && end.depth < repeatedSteps {
 			next := s.repeat(end, steps)
 			if !s.meet(next) {
 				break
