@@ -133,6 +133,7 @@ func (a *Analysis) exerciseAims(live []exercised) (aims []exerciseAim) {
 	})
 	add := func(rank int, sc exercised, purpose string, conditions ...*smt.Term) {
 		for _, condition := range conditions {
+			condition = sys.WithoutAbsentPayloads(condition)
 			if bounds := sc.guard.Bounds(); a.interrupted() || bounds.Excludes(condition.Bounds()) || rank != anyFiring && bounds.Implies(condition) {
 				continue
 			}

@@ -149,3 +149,22 @@ func TestEachEntryOfATableIsExercisedWithItsNeighbours(t *testing.T) {
 		}
 	}
 }
+
+func TestNoAimReadsThePayloadOfAnotherConstructor(t *testing.T) {
+	sys := compile(`type state = { shelf : string list }
+type action = Add of string | Take of string | Count
+init empty: { shelf = [] }
+scenario add
+  on Add title
+  when (title <> "" && s.shelf = [])
+  then ({ shelf = [title] })
+scenario take
+  on Take title
+  when (List.mem title s.shelf)
+  then ({ shelf = [] })
+scenario no (otherwise, refused)
+`)
+	if _, missed, err := Exercises(sys, newSolver(t)); err != nil || len(missed) > 0 {
+		t.Errorf("missed %v: %v", missed, err)
+	}
+}

@@ -1,6 +1,9 @@
 package system
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/specloom/specloom/internal/iml/encode"
 	"github.com/specloom/specloom/internal/iml/eval"
 	"github.com/specloom/specloom/internal/iml/types"
@@ -48,6 +51,24 @@ func (sys *System) PayloadFor(formula *smt.Term) Payload {
 		}
 	}
 	return sys.wholeAction()
+}
+
+// WithoutAbsentPayloads drops the conjuncts of a condition that read what a constructor holds, though the condition
+// rules that constructor out. Taking a guard apart makes those, and they speak of no action.
+func (sys *System) WithoutAbsentPayloads(condition *smt.Term) *smt.Term {
+	if sys.payloads == nil {
+		return condition
+	}
+	tag := sys.ActionVars[0]
+	isAbsent := func(variable *smt.Term) bool {
+		place := sys.places[variable.ID()] - len(sys.StateVars)
+		holder := sort.Search(len(sys.payloads), func(i int) bool { return sys.payloads[i].first > place }) - 1
+		return holder >= 0 && !condition.Bounds().Admits(tag, smt.Int(num.Int(int64(holder))))
+	}
+	return smt.And(slices.DeleteFunc(slices.Clone(condition.Conjuncts()), func(conjunct *smt.Term) bool {
+		testsTag := slices.ContainsFunc(conjunct.Vars(), func(variable *smt.Term) bool { return variable.ID() == tag.ID() })
+		return !testsTag && slices.ContainsFunc(conjunct.Vars(), isAbsent)
+	})...)
 }
 
 // PayloadOf returns the part that an action uses, and its value there. Any of the action may be Missing.
