@@ -96,7 +96,7 @@ func (s *stepper) arriveSlowly(o *machine.Outcome, next, proposer *term) {
 	var states []string
 	merged := cloneOutcome(o)
 	s.locked(func() {
-		states = s.arrivals(s.mapLeaves(next, func(leaf *term) *term {
+		states = s.states(s.apart(s.mapLeaves(next, func(leaf *term) *term {
 			switch {
 			case leaf.op == at || leaf.op == hole:
 				return s.leaf(leaf.part, string(s.stateOf(leaf)))
@@ -116,7 +116,7 @@ func (s *stepper) arriveSlowly(o *machine.Outcome, next, proposer *term) {
 				}
 			}
 			return s.make(form{op: either, kids: targets})
-		}))
+		})))
 	})
 	for _, state := range states {
 		merged.State = []byte(state)

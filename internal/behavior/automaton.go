@@ -2,7 +2,6 @@ package behavior
 
 import (
 	"encoding/binary"
-	"slices"
 	"sync/atomic"
 
 	"github.com/specloom/specloom/internal/explore"
@@ -49,7 +48,7 @@ func (a *automaton) cutBy(reason explore.Cut) {
 // start returns the states in which t begins. Last says that there will be no other start.
 func (a *automaton) start(t *term, last bool) []string {
 	var terms []*term
-	begun := a.split(a.open(t))
+	begun := a.apart(t)
 	for _, one := range begun {
 		abstract, _ := a.abstract(a.open(one))
 		terms = append(terms, abstract)
@@ -58,16 +57,6 @@ func (a *automaton) start(t *term, last bool) []string {
 		a.only, a.shapes[0].tag = a.shapes[0], nil
 	}
 	return a.states(begun)
-}
-
-// arrivals returns the states that a step leads to. The model's choices part them, unless several
-// copies of it are running, whose choices would multiply.
-func (a *automaton) arrivals(t *term) []string {
-	terms := a.split(a.open(t))
-	if slices.ContainsFunc(terms, func(one *term) bool { return len(one.leaves) > 1 }) {
-		terms = []*term{a.choice(terms...)}
-	}
-	return a.states(terms)
 }
 
 func (a *automaton) states(terms []*term) (states []string) {

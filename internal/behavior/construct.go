@@ -19,7 +19,7 @@ type builder struct {
 // build returns a construct's graph, in its initial states.
 func (e *engine) build(t *term) *term {
 	c := &e.plan.Constructs[t.index]
-	g := &graph{engine: e, place: c.Place, runsModel: t.is(runsModel)}
+	g := &graph{engine: e, place: c.Place}
 	b := &builder{selection: g.newSelection(), Construct: c, term: t}
 	operand := t.kids[Operand]
 	if t.started {
@@ -44,7 +44,9 @@ func (e *engine) build(t *term) *term {
 	for _, s := range b.searches[1:] {
 		b.searches[0].cutBy(s.cut)
 	}
-	g.cut = b.searches[0].cut
+	g.cut, g.configured = b.searches[0].cut, configuredIn(b.searches)
+	// The operands may have a model that never runs, such as a completer with no end to complete.
+	g.runsModel = slices.ContainsFunc(g.vertices, func(v *vertex) bool { return v.hasModel })
 	p := &part{Machine: g, graph: g, index: e.parts, hash: t.hash}
 	e.parts++
 	var leaves []*term

@@ -104,7 +104,7 @@ func (s *stepper) fire(g *group, values [][]machine.Scalar) {
 				s.report(explore.CutBySampling)
 			}
 		} else if t.script != nil {
-			requests = s.callsOf(t.script, g.action, values)
+			requests = s.selectEvents(t, s.callsOf(t.script, g.action, values), values)
 		}
 		for _, request := range requests {
 			s.propose(t, request)

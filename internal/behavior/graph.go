@@ -18,6 +18,8 @@ type graph struct {
 	cut       explore.Cut
 	vertices  []*vertex
 	initial   []*vertex
+
+	configured map[parameter]bool
 }
 
 // A vertex shows a node, with some of its steps. A node may have several.

@@ -147,21 +147,6 @@ func (e *engine) menuOf(t *term) *menu {
 	return m
 }
 
-// proposing returns the rules that choose an option's calls. The arguments of an event are the
-// system's to choose, so where the model has values for one, a pattern only selects among them.
-func (e *engine) proposing(o *option) []*formula.Expr {
-	action := &e.signature.Actions[o.action]
-	if !action.Event || o.takers == nil {
-		return o.rules
-	}
-	return slices.DeleteFunc(slices.Clone(o.rules), func(rule *formula.Expr) (selects bool) {
-		rule.Walk(func(part *formula.Expr) {
-			selects = selects || part.Op == formula.Arg && action.Params[part.Index].Domain != "" && !action.Params[part.Index].Sampled
-		})
-		return selects && !rule.Steers() && !slices.ContainsFunc(o.block, func(own *formula.Expr) bool { return e.key(own) == e.key(rule) })
-	})
-}
-
 func (e *engine) spaceOf(action int, p params.Problem) *params.Space {
 	key := fmt.Append(nil, action, p.Standalone, p.Strict)
 	for _, rule := range p.Rules {

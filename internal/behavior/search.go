@@ -79,7 +79,11 @@ func (n *node) judge() {
 	accepting, violations, err := s.Judge()
 	formula.Must(err)
 	n.judged, n.accepting, n.violations = true, accepting, slices.Clone(violations)
-	n.model, n.hasModel = s.modelState(s.menu().firstLeaf())
+	for _, live := range s.menu().live {
+		if n.model, n.hasModel = s.modelState(live.term); n.hasModel {
+			break
+		}
+	}
 	n.deadlocked = !accepting && s.deadlocked()
 }
 

@@ -20,23 +20,32 @@ func (s *stepper) Show() machine.Value {
 
 func (s *stepper) show() (value machine.Value, err error) {
 	defer formula.Catch(&err)
-	var models []machine.Field
+	var models, scripts []machine.Value
 	for _, live := range s.menu().live {
 		if !s.holds(live.when) {
 			continue
 		}
-		shown := s.proposer(live.term).Show()
-		if !slices.ContainsFunc(models, func(known machine.Field) bool { return known.Value.String() == shown.String() }) {
-			models = append(models, machine.Field{Name: fmt.Sprint("model", len(models)+1), Value: shown})
+		if _, hasModel := s.modelState(live.term); hasModel {
+			models = append(models, s.proposer(live.term).Show())
+		} else {
+			scripts = append(scripts, s.proposer(live.term).Show())
 		}
 	}
-	switch len(models) {
+	if models == nil { // beside a model they are left out, as a test sets and compares its state only if that is shown alone
+		models = scripts
+	}
+	slices.SortFunc(models, func(a, b machine.Value) int { return strings.Compare(a.String(), b.String()) })
+	switch models = slices.CompactFunc(models, func(a, b machine.Value) bool { return a.String() == b.String() }); len(models) {
 	case 0:
 		return s.showNext(), nil
 	case 1:
-		return models[0].Value, nil
+		return models[0], nil
 	}
-	return ownState(models), nil
+	fields := make([]machine.Field, len(models))
+	for i, shown := range models {
+		fields[i] = machine.Field{Name: fmt.Sprint("model", i+1), Value: shown}
+	}
+	return ownState(fields), nil
 }
 
 func ownState(fields []machine.Field) *machine.Literal {

@@ -107,8 +107,25 @@ func (s *stepper) mustRefuse(refusal *machine.Outcome, proposer *option, leaf *t
 	if slices.ContainsFunc(proposer.takers, func(taker *term) bool { return blocks(taker) == isScript(taker) }) {
 		return false
 	}
+	// A graph has only the refusals of its own slice.
+	cannotTake := func(taker *term) bool {
+		return blocks(taker) || taker.part.graph != nil && !has(taker, machine.Taken) && s.modelRefuses(taker, refusal)
+	}
 	return !slices.ContainsFunc(s.candidates(refusal.Args), func(i int) bool {
 		o := s.group.options[i]
-		return !slices.ContainsFunc(o.takers, blocks) && s.matches(o, refusal, leaf)
+		return !slices.ContainsFunc(o.takers, cannotTake) && s.matches(o, refusal, leaf)
 	})
+}
+
+// modelRefuses reports whether the model in a graph refuses a call. It is true if none runs there.
+func (s *stepper) modelRefuses(leaf *term, refusal *machine.Outcome) (refuses bool) {
+	state, found := s.modelState(leaf)
+	if !found {
+		return true
+	}
+	h := s.helperOf(s.model, consulting)
+	h.leaf = nil
+	h.Load(state)
+	formula.Must(h.Try(refusal.Action, requestFor(refusal.Args), func(o *machine.Outcome) { refuses = refuses || o.Kind == machine.Refused }))
+	return refuses
 }

@@ -2,6 +2,7 @@ package cord_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/specloom/specloom/internal/behavior"
@@ -50,6 +51,49 @@ func TestCopiesInDifferentStatesAreTreatedAlike(t *testing.T) {
 			if got := describe(exploreDial(t, dial{}, body), c.aspect); got != c.want {
 				t.Errorf("%s: %s are %q, not %q", body, c.aspect, got, c.want)
 			}
+		}
+	}
+}
+
+// shownStates returns the different states of a graph as users see them; or only the initial ones, with repeats.
+func shownStates(r *explore.Result, initial bool) (states []string) {
+	for _, state := range r.Graph.States {
+		if state.Initial || !initial && !slices.Contains(states, state.JSON) {
+			states = append(states, state.JSON)
+		}
+	}
+	slices.Sort(states)
+	return states
+}
+
+// A test can start a system in a state, and compare it with one, only if that is shown alone.
+func TestAConstructWithNoModelIsNoCopyOfIt(t *testing.T) {
+	const scenario = "(A | C(2)); B; _"
+	want := shownStates(exploreDial(t, dial{wobbly: true}, "("+scenario+") || Model"), false)
+	for _, construct := range []string{"accepting paths", "test cases", "accept completion", "bounded exploration where PathDepth = 3"} {
+		for _, format := range []string{"(construct %s for %s) || Model", "construct bounded exploration where PathDepth = 3 for (construct %s for %s) || Model"} {
+			body := fmt.Sprintf(format, construct, scenario)
+			if got := shownStates(exploreDial(t, dial{wobbly: true}, body), false); !slices.Equal(got, want) {
+				t.Errorf("%s has the states %v, not %v", body, got, want)
+			}
+		}
+	}
+}
+
+func TestJoinedTestsStartInOneStateOfTheModel(t *testing.T) {
+	const body = "(construct test cases for _ || Model) | (construct test cases for C(2) || Model)"
+	if got := slices.Compact(shownStates(exploreDial(t, dial{wobbly: true}, body), true)); !slices.Equal(got, []string{"0", "1"}) {
+		t.Errorf("the tests start in %v", got)
+	}
+}
+
+// Only the state 1 of the first copy proposes C(0), and only its state 0 can go on to B.
+func TestWhichCopyChoosesFirstMakesNoDifference(t *testing.T) {
+	for n := range 8 {
+		body := fmt.Sprintf("(({. N == 1 .}: C((. N + 1 .)); A? | {. N == 0 .}: C; B; A? | (A{%d} || B)) || Model) || ((... | (B{%[1]d} || A)) || Model)", n+1)
+		result := exploreDial(t, dial{wobbly: true}, body)
+		if got, want := shownStates(result, true), []string{`{"model1":0,"model2":1}`}; !slices.Equal(got, want) {
+			t.Errorf("%s starts in %v, not %v", body, got, want)
 		}
 	}
 }
