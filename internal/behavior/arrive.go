@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/specloom/specloom/internal/behavior/formula"
+	"github.com/specloom/specloom/internal/behavior/params"
 	"github.com/specloom/specloom/internal/machine"
 )
 
@@ -76,6 +77,13 @@ func (s *stepper) arrive(o *machine.Outcome, next *successor, leaf *term) {
 	if next.asOne != nil && len(s.answers) == 0 && !s.hasChoice(leaf, o) {
 		next = next.asOne
 	}
+	if s.hasPeer(leaf, next.term) { // the leaf is consulted like its peers, once for all its choices
+		if call := string(params.AppendKey(params.AppendKey(nil, o.Args), o.Results)); !s.joined[call] {
+			s.joined[call] = true
+			s.arriveSlowly(o, next.term, nil)
+		}
+		return
+	}
 	if next.shape == nil || len(s.answers) > 0 {
 		s.arriveSlowly(o, next.term, leaf)
 		return
@@ -90,6 +98,13 @@ func (s *stepper) arrive(o *machine.Outcome, next *successor, leaf *term) {
 	o.State = s.buffer // copying the outcome would cost more than the rest of the step
 	s.visit(o)
 	o.State = own
+}
+
+// hasPeer reports whether another copy of the model takes the step too, and might as well have proposed it.
+// Where objects are followed, each choice numbers them in its own way, so they stay apart.
+func (s *stepper) hasPeer(leaf, next *term) bool {
+	return leaf != nil && !s.plan.Objects && (next.is(hasCopy) || len(s.turns) > 1 &&
+		slices.ContainsFunc(s.answers, func(a answer) bool { return !isScript(a.leaf) && len(a.outcomes) > 0 }))
 }
 
 func (s *stepper) arriveSlowly(o *machine.Outcome, next, proposer *term) {

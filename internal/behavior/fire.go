@@ -22,8 +22,9 @@ type firing struct {
 	group    *group
 	enabled  []int // the group's options whose guards hold
 	turns    []turn
-	current  int            // the turn that is proposing calls
-	seen     map[string]int // which turn proposed each call
+	current  int             // the turn that is proposing calls
+	seen     map[string]int  // which turn proposed each call
+	joined   map[string]bool // the calls that have led to one state for all choices
 	matching []*option
 	answers  []answer // about the current call
 	learned  map[string]*successor
@@ -95,6 +96,7 @@ func (s *stepper) fire(g *group, values [][]machine.Scalar) {
 		}
 	}
 	clear(s.seen)
+	clear(s.joined)
 	for i, t := range s.turns {
 		s.current = i
 		requests := [][][]machine.Scalar{values}

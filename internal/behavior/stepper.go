@@ -53,7 +53,7 @@ const (
 func (a *automaton) newStepper(options machine.Options) *stepper {
 	s := &stepper{automaton: a, options: options}
 	s.env.Model, s.relayPlain, s.relayMatched = s.readModel, s.takePlain, s.takeMatched
-	s.seen, s.learned = map[string]int{}, map[string]*successor{}
+	s.seen, s.joined, s.learned = map[string]int{}, map[string]bool{}, map[string]*successor{}
 	return s
 }
 
