@@ -185,7 +185,7 @@ func (s *selection) take(h hop) bool {
 // takeCall keeps an edge and the other answers to its call, and returns those that are new.
 func (s *selection) takeCall(h hop) (taken []hop) {
 	for i, e := range h.from.edges {
-		if answer := (hop{h.from, i}); sameCall(e, h.from.edges[h.edge]) && s.take(answer) {
+		if answer := (hop{h.from, i}); s.sameCall(e, h.from.edges[h.edge]) && s.take(answer) {
 			taken = append(taken, answer)
 		}
 	}

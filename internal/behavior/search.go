@@ -252,5 +252,8 @@ func nearest(start *node, wanted func(*node) bool) (path []hop, found bool) {
 	return nil, false
 }
 
-// sameCall reports whether two edges differ only in the system's answer.
-func sameCall(a, b edge) bool { return a.Action == b.Action && slices.Equal(a.Args, b.Args) }
+// sameCall reports whether two edges differ only in the system's answer. Which scenario of a spec takes a request is part of that.
+func (e *engine) sameCall(a, b edge) bool {
+	x, y := &e.signature.Actions[a.Action], &e.signature.Actions[b.Action]
+	return (x == y || x.Request != "" && x.Request == y.Request && x.Event == y.Event) && slices.Equal(a.Args, b.Args)
+}

@@ -98,10 +98,15 @@ func (s *suite) step(v *vertex, chosen hop, next *vertex) *vertex {
 	for i, e := range v.edges {
 		to := next
 		if i != chosen.edge {
-			if !sameCall(e, v.edges[chosen.edge]) && !s.signature.Actions[e.Action].Event {
+			own := v.edges[chosen.edge]
+			isAnswer := s.sameCall(e, own)
+			if !isAnswer && !s.signature.Actions[e.Action].Event {
 				continue
 			}
-			to = s.ending(e.to)
+			// With no model here, a test cannot know which scenario will take its call, so it goes on after any.
+			if !isAnswer || v.hasModel || e.Action == own.Action || e.to != own.to {
+				to = s.ending(e.to)
+			}
 		}
 		v.arcs = append(v.arcs, arc{e.Outcome, to})
 		s.covered[hop{v.node, i}] = true

@@ -10,6 +10,8 @@ import (
 type dial struct {
 	wobbly bool // it has two initial states, and B has two outcomes
 	state  byte
+
+	request string // of both A and B, which are then like two scenarios of one action of a spec
 }
 
 func (d dial) starts() []byte {
@@ -37,7 +39,10 @@ func (d dial) Signature() *machine.Signature {
 	number := machine.Type{Name: "int", Kind: machine.Int}
 	return &machine.Signature{
 		Name: "Dial", HasAccepting: true, State: []machine.Param{{Name: "N", Type: number}},
-		Actions: []machine.Action{{Label: "A"}, {Label: "B"}, {Label: "C", Params: []machine.Param{{Name: "x", Type: number, Domain: "1, 2"}}}},
+		Actions: []machine.Action{
+			{Label: "A", Request: d.request}, {Label: "B", Request: d.request},
+			{Label: "C", Params: []machine.Param{{Name: "x", Type: number, Domain: "1, 2"}}},
+		},
 	}
 }
 
