@@ -100,11 +100,12 @@ func (s *stepper) arrive(o *machine.Outcome, next *successor, leaf *term) {
 	o.State = own
 }
 
-// hasPeer reports whether another copy of the model takes the step too, and might as well have proposed it.
+// hasPeer reports whether another copy of the model takes the step too.
 // Where objects are followed, each choice numbers them in its own way, so they stay apart.
 func (s *stepper) hasPeer(leaf, next *term) bool {
-	return leaf != nil && !s.plan.Objects && (next.is(hasCopy) || len(s.turns) > 1 &&
-		slices.ContainsFunc(s.answers, func(a answer) bool { return !isScript(a.leaf) && len(a.outcomes) > 0 }))
+	isPeer := func(taker *term) bool { return taker != leaf && !isScript(taker) }
+	return leaf != nil && !s.plan.Objects && (next.is(hasCopy) ||
+		len(s.answers) > 0 && slices.ContainsFunc(s.matching, func(o *option) bool { return slices.ContainsFunc(o.takers, isPeer) }))
 }
 
 func (s *stepper) arriveSlowly(o *machine.Outcome, next, proposer *term) {

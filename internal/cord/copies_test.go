@@ -100,7 +100,7 @@ func TestWhichCopyChoosesFirstMakesNoDifference(t *testing.T) {
 
 // B leaves either copy a choice. A part that never runs decides which of them proposes it.
 func TestCopiesThatChooseAtOneStepLeadToOneState(t *testing.T) {
-	for _, second := range []string{"Model", "{. N = 2; .}: Model"} {
+	for _, second := range []string{"Model", "{. N = 2; .}: Model", "construct accepting paths for Model"} {
 		for n := range 4 {
 			body := fmt.Sprintf("{. N = 1; .}: (((B | (A{%d} || B)) || Model) || %s)", n+1, second)
 			if got := describe(exploreDial(t, dial{wobbly: true}, body), "counts"); got != "2/1" {
