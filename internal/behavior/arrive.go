@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/specloom/specloom/internal/behavior/formula"
+	"github.com/specloom/specloom/internal/behavior/params"
 	"github.com/specloom/specloom/internal/machine"
 )
 
@@ -76,6 +77,13 @@ func (s *stepper) arrive(o *machine.Outcome, next *successor, leaf *term) {
 	if next.asOne != nil && len(s.answers) == 0 && !s.hasChoice(leaf, o) {
 		next = next.asOne
 	}
+	if s.hasPeer(leaf, next.term) { // the leaf is consulted like its peers, once for all its choices
+		if call := string(params.AppendKey(params.AppendKey(nil, o.Args), o.Results)); !s.joined[call] {
+			s.joined[call] = true
+			s.arriveSlowly(o, next.term, nil)
+		}
+		return
+	}
 	if next.shape == nil || len(s.answers) > 0 {
 		s.arriveSlowly(o, next.term, leaf)
 		return
@@ -92,11 +100,19 @@ func (s *stepper) arrive(o *machine.Outcome, next *successor, leaf *term) {
 	o.State = own
 }
 
+// hasPeer reports whether another copy of the model takes the step too.
+// Where objects are followed, each choice numbers them in its own way, so they stay apart.
+func (s *stepper) hasPeer(leaf, next *term) bool {
+	isPeer := func(taker *term) bool { return taker != leaf && !isScript(taker) }
+	return leaf != nil && !s.plan.Objects && (next.is(hasCopy) ||
+		len(s.answers) > 0 && slices.ContainsFunc(s.matching, func(o *option) bool { return slices.ContainsFunc(o.takers, isPeer) }))
+}
+
 func (s *stepper) arriveSlowly(o *machine.Outcome, next, proposer *term) {
 	var states []string
 	merged := cloneOutcome(o)
 	s.locked(func() {
-		states = s.arrivals(s.mapLeaves(next, func(leaf *term) *term {
+		states = s.states(s.apart(s.mapLeaves(next, func(leaf *term) *term {
 			switch {
 			case leaf.op == at || leaf.op == hole:
 				return s.leaf(leaf.part, string(s.stateOf(leaf)))
@@ -116,7 +132,7 @@ func (s *stepper) arriveSlowly(o *machine.Outcome, next, proposer *term) {
 				}
 			}
 			return s.make(form{op: either, kids: targets})
-		}))
+		})))
 	})
 	for _, state := range states {
 		merged.State = []byte(state)

@@ -79,7 +79,11 @@ func (n *node) judge() {
 	accepting, violations, err := s.Judge()
 	formula.Must(err)
 	n.judged, n.accepting, n.violations = true, accepting, slices.Clone(violations)
-	n.model, n.hasModel = s.modelState(s.menu().firstLeaf())
+	for _, live := range s.menu().live {
+		if n.model, n.hasModel = s.modelState(live.term); n.hasModel {
+			break
+		}
+	}
 	n.deadlocked = !accepting && s.deadlocked()
 }
 
@@ -248,5 +252,8 @@ func nearest(start *node, wanted func(*node) bool) (path []hop, found bool) {
 	return nil, false
 }
 
-// sameCall reports whether two edges differ only in the system's answer.
-func sameCall(a, b edge) bool { return a.Action == b.Action && slices.Equal(a.Args, b.Args) }
+// sameCall reports whether two edges differ only in the system's answer. Which scenario of a spec takes a request is part of that.
+func (e *engine) sameCall(a, b edge) bool {
+	x, y := &e.signature.Actions[a.Action], &e.signature.Actions[b.Action]
+	return (x == y || x.Request != "" && x.Request == y.Request && x.Event == y.Event) && slices.Equal(a.Args, b.Args)
+}
