@@ -186,6 +186,19 @@ machine Cases() : All { construct test cases for Visits }
 	}
 }
 
+func TestCopiesThatStartApartAreNotTested(t *testing.T) {
+	t.Parallel()
+	p := counter(t)
+	p.write("counter.spec", counterSpec+"init one: { n = 1 }\n")
+	p.write("counter.cord", `config All { action all Counter; }
+machine Model() : All { construct model program from All }
+machine Twice() : All { (down || Model) || (_ || Model) }
+machine Once() : All { down || _ || Model }
+`)
+	p.says(2, "cannot tell a system which to start in", "generate", "Twice", "--lang", "json")
+	p.exits(0, tool, "generate", "Once", "--lang", "json")
+}
+
 func TestCollectionsOfASpecAreInAnyOrder(t *testing.T) {
 	t.Parallel()
 	p := copyOf(t, "")

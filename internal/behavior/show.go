@@ -31,7 +31,8 @@ func (s *stepper) show() (value machine.Value, err error) {
 			scripts = append(scripts, s.proposer(live.term).Show())
 		}
 	}
-	if models == nil { // beside a model they are left out, as a test sets and compares its state only if that is shown alone
+	runsModel := models != nil
+	if !runsModel { // beside a model they are left out, as a test sets and compares its state only if that is shown alone
 		models = scripts
 	}
 	slices.SortFunc(models, func(a, b machine.Value) int { return strings.Compare(a.String(), b.String()) })
@@ -45,7 +46,9 @@ func (s *stepper) show() (value machine.Value, err error) {
 	for i, shown := range models {
 		fields[i] = machine.Field{Name: fmt.Sprint("model", i+1), Value: shown}
 	}
-	return ownState(fields), nil
+	state := ownState(fields)
+	state.OfCopies = runsModel
+	return state, nil
 }
 
 func ownState(fields []machine.Field) *machine.Literal {

@@ -67,7 +67,8 @@ type Literal struct {
 	JSON  string
 	Parts []Field
 
-	OfCord bool // it is a state of a behaviour, and not that of one model
+	OfCord   bool // it is a state of a behaviour, and not that of one model
+	OfCopies bool // in it, copies of the model are in different states
 }
 
 func (l *Literal) MarshalJSON() ([]byte, error) { return []byte(l.JSON), nil }

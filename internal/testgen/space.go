@@ -124,11 +124,23 @@ func NewSpace(ctx context.Context, m machine.Machine) (*Space, error) {
 			s.Starts = append(s.Starts, s.Node(o.State))
 		}
 	}))
-	s.Stateless = slices.ContainsFunc(s.Starts, func(n *Node) bool { return n.load() && isOfCord(s.stepper.Show()) })
+	for _, start := range s.Starts {
+		if start.load() {
+			s.noteStart(s.stepper.Show())
+		}
+	}
 	if s.err == nil && len(s.Starts) == 0 {
 		s.err = diag.Errorf("%s has no initial state, so there is nothing to test", s.Signature.Name).Hintf("`specloom explore` shows what is left of it")
 	}
 	return s, s.err
+}
+
+func (s *Space) noteStart(state machine.Value) {
+	s.Stateless = s.Stateless || isOfCord(state)
+	if literal, ok := state.(*machine.Literal); ok && literal.OfCopies {
+		s.fail(diag.Errorf("%s starts with copies of its model in different states, so a test cannot tell a system which to start in", s.Signature.Name).
+			Hintf("use the model once, as in `Slice1 || Slice2 || Model`, or give it one initial state"))
+	}
 }
 
 func (s *Space) hasSampledArguments(action int) bool {
