@@ -230,6 +230,27 @@ func TestAnInterruptedAnalysisGivesNoResult(t *testing.T) {
 	}
 }
 
+func TestACachedTrapFollowsConstructorsThatSwapNames(t *testing.T) {
+	const text = `type mode = Start | Good | Lost
+type state = { mode : mode }
+type action = Pick of mode
+init first: { mode = Start }
+scenario pick
+  on Pick m
+  when (s.mode = Start)
+  then ({ mode = m })
+scenario win (goal)
+  when (s.mode = Good)
+`
+	cache, swapped := NewCache(), strings.NewReplacer("Good", "Lost", "Lost", "Good").Replace(text)
+	for _, c := range []struct{ text, trap string }{{text, "Lost"}, {text, "Lost"}, {swapped, "Good"}} {
+		a := analyzeWith(t, newSolver(t), c.text, Options{Cache: cache})
+		if len(a.Traps) != 1 || !a.TrapsComplete || !strings.Contains(a.Traps[0].Run.last.State.String(), c.trap) {
+			t.Errorf("got %+v, want one trap in %s", a.Traps, c.trap)
+		}
+	}
+}
+
 func TestATrapIsFoundAmongManyGoals(t *testing.T) {
 	text := []byte(`type state = { paid : bool; n : int }
 type action = int

@@ -15,7 +15,7 @@ import (
 type Cache struct {
 	attached    []byte
 	memo        *smt.Memo
-	conclusions map[smt.ID]string      // how each target was proved, and why each search gave up
+	conclusions map[smt.ID]string      // how each target was proved, why each search gave up, and the traps
 	runs        map[string]*storedStep // the last step of each, by target
 	current     map[smt.ID]string      // those used since the cache was loaded or last pruned
 	changed     bool
@@ -78,7 +78,7 @@ func (c *Cache) Attached() []byte { return c.attached }
 const maxConclusions = 50_000
 
 func (c *Cache) conclude(key smt.ID, how string) {
-	c.changed = c.changed || c.conclusions[key] == ""
+	c.changed = c.changed || c.conclusions[key] != how
 	c.conclusions[key], c.current[key] = how, how
 }
 

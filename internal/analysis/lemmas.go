@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/specloom/specloom/internal/smt"
-	"github.com/specloom/specloom/internal/system"
 )
 
 // Up to this many values of a leaf, or states in all, are guessed to be the only ones.
@@ -68,7 +67,7 @@ func (r *reach) guessLemmas(samples []*node, relations bool) (claims []claim) {
 		guess(smt.Or(cases...))
 	}
 	if relations {
-		measures := smt.Measures(r.System.StateVars, append([]*smt.Term{r.anyOpen()}, system.Guards(r.Steps)...)...)
+		measures := smt.Measures(r.System.StateVars, r.conditions()...)
 		measures = measures[:min(len(measures), maxMeasures)]
 		for i, n := range samples {
 			for _, measure := range measures {

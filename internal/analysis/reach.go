@@ -50,7 +50,7 @@ func (a *Analysis) decideReachability() {
 	s := r.decide(true)
 	r.storeRuns()
 	r.report()
-	r.rationed(func() { r.findTraps(s) })
+	r.rationed(func() { r.reportTraps(s) })
 }
 
 func newReach(a *Analysis, from origin) *reach {
@@ -96,7 +96,7 @@ func (r *reach) decide(thorough bool) *scout {
 	if r.gaveUp = r.cache.conclusions[r.remainder(identity)]; r.gaveUp == "" {
 		r.search(s, thorough)
 	}
-	if r.open > 0 && r.gaveUp != "" && r.Solver.Err() == nil && len(r.Solver.Faults()) == 0 {
+	if r.open > 0 && r.gaveUp != "" && r.undisturbed() {
 		r.cache.conclude(r.remainder(identity), r.gaveUp)
 	}
 	for _, t := range r.targets {
@@ -150,6 +150,9 @@ func (r *reach) fingerprint() *smt.Term {
 	return smt.String(fmt.Sprintf("%x", smt.Fingerprint(slices.Concat(terms, r.System.StateVars)...)))
 }
 
+// undisturbed reports whether a search that found nothing would find nothing again.
+func (r *reach) undisturbed() bool { return r.Solver.Err() == nil && len(r.Solver.Faults()) == 0 }
+
 // busy reports whether somebody still waits for a verdict.
 func (r *reach) busy() bool { return r.open > 0 && !r.interrupted() }
 
@@ -167,6 +170,11 @@ func (r *reach) anyOpen() *smt.Term {
 		hits = append(hits, t.formula)
 	}
 	return smt.Or(hits...)
+}
+
+// conditions returns all that the state is tested by: the open targets, and then the guards.
+func (r *reach) conditions() []*smt.Term {
+	return append([]*smt.Term{r.anyOpen()}, system.Guards(r.Steps)...)
 }
 
 func (r *reach) settle(t *target, proof string) {

@@ -9,7 +9,7 @@ import (
 // their gauges, and lets all else that is read of them be anything: more runs than the spec has, so a proof still holds.
 func (r *reach) proveBySpacer() {
 	sys := r.System
-	gauges := smt.LinearGauges(sys.StateVars, append([]*smt.Term{r.anyOpen()}, system.Guards(r.Steps)...))
+	gauges := smt.LinearGauges(sys.StateVars, r.conditions())
 	next := sys.At(system.Copy(sys.StateVars, "next"), nil).All(gauges)
 	loop := smt.Loop{State: gauges, Next: next, Initial: r.initialGauges(gauges)}
 	step := r.step(sys.At(nil, nil), gauges, next)

@@ -64,12 +64,17 @@ type replayed struct {
 	whole bool
 }
 
-// replayStoredRuns follows each run in the cache as far as it still goes, and returns where they ended.
-func (r *reach) replayStoredRuns() (ends []*node) {
-	p := replayer{r, make(map[string]*system.Scenario, len(r.Valid)), make(map[*storedStep]replayed, len(r.cache.runs))}
+func (r *reach) newReplayer(runs int) replayer {
+	p := replayer{r, make(map[string]*system.Scenario, len(r.Valid)), make(map[*storedStep]replayed, runs)}
 	for _, sc := range r.subjects() {
 		p.named[sc.Name] = sc
 	}
+	return p
+}
+
+// replayStoredRuns follows each run in the cache as far as it still goes, and returns where they ended.
+func (r *reach) replayStoredRuns() (ends []*node) {
+	p := r.newReplayer(len(r.cache.runs))
 	for _, t := range r.targets {
 		if last := r.cache.runs[t.key]; last != nil {
 			run := p.replay(last)

@@ -15,15 +15,30 @@ const (
 	trapTrials   = 6   // of those, how many may go on to a proof
 )
 
-// findTraps looks for states that have lost a goal. States after the goal do not count: most systems end somewhere.
-func (r *reach) findTraps(s *scout) {
+// trapped is what a search for traps finds.
+type trapped struct {
+	complete bool
+	goals    []string
+	ends     []*node // of a run that has lost each
+}
+
+// reportTraps lists states that have lost a goal. States after the goal do not count: most systems end somewhere.
+func (r *reach) reportTraps(s *scout) {
 	goals := slices.DeleteFunc(slices.Clone(r.Steps), func(sc *system.Scenario) bool { return !sc.Goal || r.byScenario[sc.Index].run == nil })
 	if r.TrapsComplete = r.doubt() == ""; len(goals) == 0 || !r.TrapsComplete {
 		return
 	}
+	found := r.cachedTraps(goals, func() trapped { return r.findTraps(s, goals) })
+	r.TrapsComplete = found.complete
+	for i, end := range found.ends {
+		r.Traps = append(r.Traps, Trap{Goal: found.goals[i], Run: end.show(r.System)})
+	}
+}
+
+func (r *reach) findTraps(s *scout, goals []*system.Scenario) (found trapped) {
 	space := r.newSpace(200_000)
 	var edges []edge
-	r.TrapsComplete = space.search(func(from, to int32, sc *system.Scenario) bool {
+	found.complete = space.search(func(from, to int32, sc *system.Scenario) bool {
 		if from != to || sc.Goal {
 			edges = append(edges, edge{from, to, sc})
 		}
@@ -51,15 +66,16 @@ func (r *reach) findTraps(s *scout) {
 		var traps []*node
 		switch {
 		case r.interrupted():
-		case r.TrapsComplete:
+		case found.complete:
 			traps = space.traps(goal, edges)
 		default:
 			traps = s.provenTraps(goal, suspectsFor(goal))
 		}
 		for _, n := range traps {
-			r.Traps = append(r.Traps, Trap{Goal: goal.Name, Run: n.show(r.System)})
+			found.goals, found.ends = append(found.goals, goal.Name), append(found.ends, n)
 		}
 	}
+	return found
 }
 
 type edge struct {
