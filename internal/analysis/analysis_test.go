@@ -241,6 +241,7 @@ scenario pick
   then ({ mode = m })
 scenario win (goal)
   when (s.mode = Good)
+scenario no (otherwise, refused)
 `
 	cache, swapped := NewCache(), strings.NewReplacer("Good", "Lost", "Lost", "Good").Replace(text)
 	for _, c := range []struct{ text, trap string }{{text, "Lost"}, {text, "Lost"}, {swapped, "Good"}} {
