@@ -71,8 +71,10 @@ func findExercises(sys *system.System, solver *smt.Solver, limit int) (found []E
 			r.addProbe(aim.probe)
 		}
 	}
+	budget := solver.Budget
 	solver.Budget.Steps /= exerciseShare
 	r.decide(true)
+	solver.Budget = budget
 	seen := map[string]bool{}
 	for _, aim := range aims {
 		switch t := aim.probe.target; {

@@ -31,6 +31,7 @@ func TestArithmetic(t *testing.T) {
 	for _, a := range samples() {
 		x := FromRat(a)
 		check(t, x.Neg(), new(big.Rat).Neg(a), "-", x)
+		check(t, FromKey(x.AppendKey(nil)), a, "the key of", x)
 		check(t, x.Floor(), whole(new(big.Int).Div(a.Num(), a.Denom())), "floor", x)
 		check(t, x.Trunc(), whole(new(big.Int).Quo(a.Num(), a.Denom())), "trunc", x)
 		if want := a.Num().BitLen() + a.Denom().BitLen(); x.Bits() != want {

@@ -165,6 +165,8 @@ func leaf(op Op, sort Sort, n num.Num, text string) *Term {
 		t.id = digest(fmt.Appendf(nil, "variable %x %s", sort.id(), text))
 	} else if ok && text == "" {
 		binary.BigEndian.PutUint64(t.id[8:], uint64(small))
+	} else if _, below := n.Fraction(); below == 0 {
+		t.id = digest(n.AppendKey(t.id[:2:2]))
 	} else {
 		t.id = digest(append(t.id[:2:2], n.String()+" "+text...))
 	}

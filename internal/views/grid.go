@@ -78,17 +78,29 @@ func GridOf(r *report.Report) (*Grid, error) {
 	for _, row := range rows {
 		var cells []GridCell
 		for _, column := range columns {
-			cells = append(cells, gridCell(a, system.Conjunction(slices.Concat(row, column))))
+			cells = append(cells, gridCell(a, smt.And(inputsOf(row), inputsOf(column))))
 		}
 		grid.Cells = append(grid.Cells, cells)
 	}
 	return grid, a.Solver.Err()
 }
 
+// inputsOf is the conjunction of some literals, without those that the earlier ones plainly imply.
+// What the expressions of other patterns say would make each question as hard as the hardest of them.
+func inputsOf(literals []system.Literal) *smt.Term {
+	inputs := smt.True
+	for _, l := range literals {
+		if !inputs.Bounds().Implies(l.Formula()) {
+			inputs = smt.And(inputs, l.Formula())
+		}
+	}
+	return inputs
+}
+
 // combinations adds the ways of fixing the open predicates that are not proved impossible, until there are too many.
 func combinations(solver *smt.Solver, fixed []system.Literal, open []*system.Predicate, found [][]system.Literal) [][]system.Literal {
 	switch {
-	case len(found) > maxGridSide || solver.Check(system.Conjunction(fixed)).Status == smt.Unsat:
+	case len(found) > maxGridSide || solver.Check(inputsOf(fixed)).Status == smt.Unsat:
 		return found
 	case len(open) == 0:
 		return append(found, slices.Clone(fixed))

@@ -113,7 +113,7 @@ func (w *bitWriter) text(text string) {
 }
 
 // number writes an integer as a count from 1. Any other number is 0 and its denominator, and then its numerator;
-// or, if those are too long, 0 twice and its text.
+// or, if those are too long, 0 twice and its key.
 func (w *bitWriter) number(x num.Num) {
 	above, below := x.Fraction()
 	count := uint64(above<<1^above>>63) + 1 // with the sign in the lowest bit
@@ -125,7 +125,7 @@ func (w *bitWriter) number(x num.Num) {
 		w.natural(uint64(below))
 	}
 	if below == 0 {
-		w.text(x.String())
+		w.text(string(x.AppendKey(nil)))
 	} else {
 		w.natural(count)
 	}
@@ -224,8 +224,7 @@ func (r *bitReader) number() Value {
 	if below := r.natural(); below != 0 {
 		return Number(num.Ratio(signed(r.natural()), int64(below)))
 	}
-	x, _ := num.Parse(r.text().Text())
-	return Number(x)
+	return Number(num.FromKey([]byte(r.text().Text())))
 }
 
 func (r *bitReader) value(c *Codec) Value {

@@ -186,7 +186,7 @@ func AppendKeyStart(buf []byte, v Value, length int) []byte {
 	switch above, below := v.n.Fraction(); below {
 	case 0:
 		buf[flags] |= largeKey
-		buf = append(append(buf, v.n.String()...), 0)
+		buf = v.n.AppendKey(buf)
 	case 1:
 		buf = binary.AppendVarint(buf, above)
 	default:
