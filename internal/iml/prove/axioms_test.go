@@ -87,3 +87,33 @@ func TestTheEndsOfALongChainAreUnrelated(t *testing.T) {
 		}
 	}
 }
+
+func TestAContradictionIsFoundAlongAChainThatNeedsNoCalls(t *testing.T) {
+	const last = 3 * maxHops
+	for _, c := range []struct{ param, link, arg string }{
+		{"int list", "x l = f%d (x :: l) <= f%d (x :: l)", "[1]"},
+		{"(int, int) Map.t", "k m = f%d (Map.add k 0 m) <= f%d (Map.add k 0 m)", "(Map.add k 0 m)"},
+		{"string", "a b = f%d (a ^ b) <= f%d (a ^ b)", "(s ^ s)"},
+	} {
+		text := "let k : int = () [@@opaque]\nlet m : (int, int) Map.t = () [@@opaque]\nlet s : string = () [@@opaque]\n" +
+			repeat(last+1, "let f# : "+c.param+" -> int = () [@@opaque]\n")
+		for i := range last {
+			text += fmt.Sprintf("axiom a%d "+c.link+"\n", i, i, i+1)
+		}
+		program, errs := iml.Load(diag.NewSource("text", text+fmt.Sprintf("axiom bad = f0 %s > f%d %[1]s", c.arg, last)))
+		if errs != nil {
+			t.Fatal(errs)
+		}
+		p := Prover{Solver: smt.NewSolver()}
+		for i, goal := range program.Goals {
+			q, err := Pose(goal)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if reason := p.Assume(q); strings.Contains(reason, "contradict each other") != (i == last) {
+				t.Errorf("with %s, of %s: %q", c.arg, goal.Name, reason)
+			}
+		}
+		p.Solver.Close()
+	}
+}

@@ -126,20 +126,25 @@ func (as *assumptions) nearest(formula *smt.Term) []assumption {
 // The solver follows four, and may do so from both ends; see the thresholds in smt's query.
 const maxHops = 16
 
-// waitsForCalls reports whether the solver makes use of a lemma only where it meets one of its calls.
-// It does not wait if a call has no variable, or if it may be able to solve for one.
+// waitsForCalls reports whether the solver makes use of a lemma only where it meets one of its calls. It does not wait
+// if a call has no variable, if it may be able to solve for one, or if it can match another term, such as `x :: rest`.
 func waitsForCalls(formula *smt.Term) bool {
-	waits := true
+	waits, bare := true, map[smt.ID]bool{} // the terms that have a variable outside any call
 	smt.Walk(func(t *smt.Term) {
 		switch {
-		case t.Function() != nil && len(t.Vars()) == 0, t.IsVar() && t.Sort() == smt.BoolSort:
-			waits = false
-		case t.Op() == smt.OpEq && slices.ContainsFunc(t.Args(), (*smt.Term).IsVar):
-			waits = false
+		case t.IsVar():
+			bare[t.ID()], waits = true, waits && t.Sort() != smt.BoolSort
+		case t.Function() != nil:
+			waits = waits && len(t.Vars()) > 0
+		case slices.ContainsFunc(t.Args(), func(arg *smt.Term) bool { return bare[arg.ID()] }):
+			bare[t.ID()], waits = true, waits && slices.Contains(inert, t.Op())
 		}
 	}, formula)
 	return waits
 }
+
+// inert are the operations that the solver neither matches nor solves.
+var inert = []smt.Op{smt.OpNot, smt.OpAnd, smt.OpOr, smt.OpLe, smt.OpAdd, smt.OpMul}
 
 // search goes outward from a formula, taking its pick of the assumptions about each topic, until it has enough.
 func (as *assumptions) search(formula *smt.Term, enough int, pick func([]int) []int) (related []assumption) {
