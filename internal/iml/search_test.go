@@ -107,3 +107,18 @@ let numbered k = List.mem_assoc k pairs`
 		}
 	}
 }
+
+func TestAGivenItemBeforeAConstantListCopiesNoneOfIt(t *testing.T) {
+	const items = 2000
+	program := load(t, fmt.Sprintf("let table = 0 -- %d", items))
+	f := compile(t, program, "List.mem n (k :: table)", []iml.Param{{Name: "k", Type: types.Int}, {Name: "n", Type: types.Int}}, types.Bool)
+	k := eval.Number(num.Int(-1))
+	allocations := testing.AllocsPerRun(3, func() {
+		if found, err := f.Given(k, eval.Missing).Call(k, k); err != nil || !found.Bool() {
+			t.Errorf("it is %t (%v)", found.Bool(), err)
+		}
+	})
+	if allocations > items/2 {
+		t.Errorf("%v allocations", allocations)
+	}
+}

@@ -24,6 +24,8 @@ type compiler struct {
 	folder  *thread // computes constants
 	trial   *trial  // or nil
 	reads   int     // expressions so far whose operand can differ from one compilation to the next
+
+	own map[Value]bool // large constants that no other compilation shares
 }
 
 // compile prepares the body of a function. Its frame holds its arguments, then its closure, and then the rest.
@@ -341,9 +343,15 @@ func (c *compiler) construct(e *ir.Construct) operand {
 	held := c.expr(e.Payload)
 	if held.kind == known {
 		v := constructor.With(held.value)
-		if v.isLarge() && c.reads == reads {
+		switch {
+		case !v.isLarge():
+		case c.reads == reads:
 			c.globals.literals.Store(e, v)
 			c.nodes = nodes // so that a call costs the same steps, whichever was compiled first
+		case c.own == nil:
+			c.own = map[Value]bool{v: true}
+		default:
+			c.own[v] = true
 		}
 		return constant(v)
 	}

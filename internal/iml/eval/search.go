@@ -19,7 +19,8 @@ func (c *compiler) narrow(callee operand, args []operand, assignments *[]assignm
 		return
 	}
 	for i, list := range args {
-		if list.kind != known || !list.value.isLarge() {
+		// A list such as `given :: table` would get an index of the whole table for each given value.
+		if list.kind != known || !list.value.isLarge() || c.own[list.value] {
 			continue
 		}
 		w := walkOf(callee, i)
