@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/specloom/specloom/internal/num"
 )
 
 // A numbering stands an integer in for each string, in a formula that only compares strings and takes their lengths.
@@ -73,6 +75,35 @@ func (n *numbering) constantLengths() string {
 		fmt.Fprintf(&text, "(assert (= (%s %d) %d))", lengthName, number, len(constant))
 	}
 	return text.String()
+}
+
+// shortness returns a limit on the lengths, if a new text is much longer than any constant of the formula accounts for; or else True.
+// Z3 gives a length that hardly matters some value in the thousands, and people read these examples.
+func (n *numbering) shortness(formula *Term) *Term {
+	const slack = 16
+	var longest, explained int64
+	for length := range n.tried {
+		longest = max(longest, length)
+	}
+	if longest <= slack {
+		return True
+	}
+	Walk(func(t *Term) {
+		if size, fits := t.num.Int64(); t.op == OpConst && fits {
+			if size = max(size, -size, int64(len(t.text))); size <= longest+1 {
+				explained = max(explained, size)
+			}
+		}
+	}, formula)
+	limit := 2*explained + slack
+	if longest <= limit {
+		return True
+	}
+	limits := make([]*Term, len(n.lengths))
+	for i, length := range n.lengths {
+		limits[i] = Le(length, Int(num.Int(limit)))
+	}
+	return And(limits...)
 }
 
 // invent gives a number of a model a text of its own, of this length, unless it has one.

@@ -66,3 +66,28 @@ func TestMoreStringsOfOneLengthThanThereAreLetters(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAStringIsNoLongerThanTheFormulaAccountsFor(t *testing.T) {
+	const required = 300
+	p, q, r := textVariables[0], textVariables[1], textVariables[2]
+	table, keys := Var("table", MapSort(IntSort, IntSort)), Var("keys", MapSort(StringSort, IntSort))
+	distinct := And(Not(Eq(p, q)), Not(Eq(Select(keys, p), Select(keys, r))), Le(Select(table, Length(p)), Select(table, Length(q))), Le(Select(table, Length(r)), n(1_000_000)))
+	for _, c := range []struct {
+		formula *Term
+		longest int
+	}{{distinct, 20}, {And(distinct, Le(n(required), Length(r))), 3 * required}} {
+		got := newSolver(t).ask(c.formula, query.decide)
+		if got.Status != Sat {
+			t.Fatalf("got %+v", got)
+		}
+		for _, variable := range []string{"p", "q", "r"} {
+			if length := len(got.Model[variable].text); length > c.longest {
+				t.Errorf("%s has %d bytes", variable, length)
+			}
+		}
+	}
+	// No constant accounts for this length, but nothing shorter will do.
+	if got := newSolver(t).ask(And(Eq(Length(p), n(10)), Eq(Length(q), Mul(n(10), Length(p)))), query.decide); got.Status != Sat {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -71,6 +71,9 @@ type query struct {
 func (q query) decide() (Result, error) {
 	script := newScript(q.formula, q.lemmas, newNumbering(q.formula, q.lemmas))
 	result, err := q.check(script)
+	if err == nil && result.Status == Sat && script.numbering != nil {
+		result, err = q.shorten(result, script.shortness(q.formula))
+	}
 	if errors.Is(err, errNoText) {
 		script = newScript(q.formula, q.lemmas, nil)
 		result, err = q.check(script)
@@ -81,9 +84,26 @@ func (q query) decide() (Result, error) {
 		result, err = q.check(script)
 	}
 	// Z3's models of data and maps are not always usable, and a restart would not change that.
-	unusable := errors.Is(err, errUnreadable) || errors.Is(err, errNotBytes) || errors.Is(err, errWrongModel)
-	if errors.Is(err, errIrrational) || unusable && q.formula.compound {
+	if errors.Is(err, errIrrational) || isUnusable(err) && q.formula.compound {
 		return Result{Reason: err.Error()}, nil
+	}
+	return result, err
+}
+
+func isUnusable(err error) bool {
+	return errors.Is(err, errUnreadable) || errors.Is(err, errNotBytes) || errors.Is(err, errWrongModel)
+}
+
+// shorten prefers a model whose strings are short to the one that was found.
+func (q query) shorten(found Result, short *Term) (Result, error) {
+	if short.IsTrue() {
+		return found, nil
+	}
+	script := newScript(q.formula, nil, newNumbering(q.formula, nil))
+	script.assert(short, nil)
+	result, err := q.check(script)
+	if err == nil && result.Status != Sat || isUnusable(err) || errors.Is(err, errNoText) || errors.Is(err, errIrrational) {
+		return found, nil
 	}
 	return result, err
 }
