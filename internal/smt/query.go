@@ -111,8 +111,9 @@ func (q query) shorten(found Result, short *Term) (Result, error) {
 // manyTerms is about the size of two steps of a small spec.
 const manyTerms = 300
 
-// command chooses among Z3's ways to decide a script.
-func (q query) command(script *script) string {
+// commands chooses among Z3's ways to decide a script. Each is tried if the one before gives up.
+func (q query) commands(script *script) []string {
+	const plain = "(check-sat)"
 	switch {
 	case q.lemmas != nil:
 		// Lemmas are only matched against terms, and only so often: Z3 hardly counts that as work.
@@ -120,19 +121,30 @@ func (q query) command(script *script) string {
 		if q.z3.atLeast(4, 15) {
 			instances = 1000 // it needs more for the same proofs
 		}
-		return fmt.Sprintf("(check-sat-using (using-params smt :mbqi false :auto_config false :qi.max_instances %d :qi.eager_threshold 4 :qi.lazy_threshold 4))", instances)
+		return []string{fmt.Sprintf("(check-sat-using (using-params smt :mbqi false :auto_config false :qi.max_instances %d :qi.eager_threshold 4 :qi.lazy_threshold 4))", instances)}
 	case script.nonlinear:
 		// Inside a scope, plain check-sat uses only the incremental core, which is weak here.
-		return "(check-sat-using default)"
+		return []string{"(check-sat-using default)"}
 	case script.terms > manyTerms:
-		// On many linear cases, the older arithmetic is quicker. The default can stall there, in cuts that it does not count as work.
-		return "(check-sat-using (using-params smt :auto_config false :arith.solver 2))"
+		// On many linear cases, the older arithmetic is quicker, but decides fewer. The default can stall there, in cuts that it does not count as work.
+		return []string{"(check-sat-using (using-params smt :auto_config false :arith.solver 2))", plain}
 	}
-	return "(check-sat)"
+	return []string{plain}
+}
+
+func (q query) status(script *script) (status sexp, err error) {
+	setup := q.z3.leaveScope(q.isolated) + "(push)" + script.String()
+	for _, command := range q.commands(script) {
+		if status, err = q.one(setup + q.limited(command)); err != nil || status.atom != "unknown" {
+			break
+		}
+		setup = ""
+	}
+	return status, err
 }
 
 func (q query) check(script *script) (result Result, err error) {
-	status, err := q.one(q.z3.leaveScope(q.isolated) + "(push)" + script.String() + q.limited(q.command(script)))
+	status, err := q.status(script)
 	switch {
 	case err != nil:
 		return Result{}, err
