@@ -150,9 +150,13 @@ func (t *Term) hasCase(known func(*Term) bool) bool {
 	return t.op == OpIte && (known(t.args[1]) || known(t.args[2]))
 }
 
-// choosesConstants reports whether a term is a chain of choices among constants alone, such as what a constant map gives.
+// fewChoices is how many an order test is spread over. That bounds the key of a table but no longer its value,
+// which must then be found case by case.
+const fewChoices = 64
+
+// choosesConstants reports whether a term is a short chain of choices among constants alone, such as what a constant map gives.
 func (t *Term) choosesConstants() bool {
-	for t.hasCase((*Term).IsConst) {
+	for i := 0; i < fewChoices && t.hasCase((*Term).IsConst); i++ {
 		_, _, t = t.firstCase((*Term).IsConst)
 	}
 	return t.IsConst()
