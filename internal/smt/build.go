@@ -15,10 +15,10 @@ func Not(t *Term) *Term {
 	case OpNot:
 		return t.args[0]
 	}
-	negation := t.negation.Load()
+	negation := t.derived.Load()
 	if negation == nil {
 		negation = node(OpNot, BoolSort, t)
-		t.negation.Store(negation)
+		t.derived.Store(negation)
 	}
 	return negation
 }

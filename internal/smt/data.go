@@ -70,13 +70,13 @@ func (t *Term) fieldOfCases(tag, index int) *Term {
 
 // recordFields returns those of a choice between records. It keeps them, since each of many updates in a row reads the one before.
 func (t *Term) recordFields() []*Term {
-	holder := t.negation.Load()
+	holder := t.derived.Load()
 	if holder == nil {
 		holder = &Term{args: make([]*Term, len(t.sort.constructors()[0]))}
 		for i := range holder.args {
 			holder.args[i] = t.fieldOfCases(0, i)
 		}
-		t.negation.Store(holder)
+		t.derived.Store(holder)
 	}
 	return holder.args
 }

@@ -96,10 +96,10 @@ type Term struct {
 	compound   bool // there is data or a map in it
 	searches   bool // there is a lookup in it
 
-	negation atomic.Pointer[Term] // a choice between records has none, and keeps its fields here
-	lookup   atomic.Pointer[lookup]
-	vars     atomic.Pointer[[]*Term]
-	bounds   [2]atomic.Pointer[Bounds] // where the term is false, and true
+	derived atomic.Pointer[Term] // the negation of a formula, or the fields of a choice between records
+	lookup  atomic.Pointer[lookup]
+	vars    atomic.Pointer[[]*Term]
+	bounds  [2]atomic.Pointer[Bounds] // where the term is false, and true
 }
 
 // The boolean constants.

@@ -63,33 +63,8 @@ func TestSpareAxiomsAreDroppedTogether(t *testing.T) {
 	}
 }
 
-// It fails if the solver follows a chain further than a search for related assumptions does.
-func TestTheEndsOfALongChainAreUnrelated(t *testing.T) {
-	x, solver := smt.Var("x", smt.IntSort), smt.NewSolver()
-	defer solver.Close()
-	for _, c := range []struct {
-		arg, when *smt.Term
-		related   int
-	}{{x, smt.True, 2 * maxHops}, {number(0), smt.True, 3 * maxHops}, {x, smt.Eq(x, number(0)), 3 * maxHops}} {
-		f := func(i int) *smt.Term { return callOf(fmt.Sprint("f", i), c.arg) }
-		var as assumptions
-		var all smt.Search
-		for i := range 3 * maxHops {
-			link := lemmaOf(smt.Implies(c.when, smt.Le(f(i), f(i+1))))
-			as.add(assumption{Lemma: link})
-			all.Assumed = append(all.Assumed, link)
-		}
-		if got := len(as.related(smt.Lt(f(3*maxHops), f(0)))); got != c.related {
-			t.Errorf("%d are related, and not %d", got, c.related)
-		}
-		if c.related < len(as.all) && solver.CheckWith(smt.Lt(f(maxHops), f(0)), all).Status == smt.Unsat {
-			t.Errorf("the solver follows %d assumptions in a row", maxHops)
-		}
-	}
-}
-
 func TestAContradictionIsFoundAlongAChainThatNeedsNoCalls(t *testing.T) {
-	const last = 3 * maxHops
+	const last = 48
 	for _, c := range []struct{ param, link, arg string }{
 		{"int list", "x l = f%d (x :: l) <= f%d (x :: l)", "[1]"},
 		{"(int, int) Map.t", "k m = f%d (Map.add k 0 m) <= f%d (Map.add k 0 m)", "(Map.add k 0 m)"},

@@ -14,15 +14,8 @@ import (
 // assumptions are filed by the calls that they depend on. The zero value is empty.
 type assumptions struct {
 	all      []assumption
-	links    []link          // of each
 	about    map[topic][]int // their positions
 	patterns map[smt.ID][]pattern
-}
-
-// A link is how an assumption leads a search on to others.
-type link struct {
-	calls []call
-	waits bool // for one of those calls
 }
 
 // A pattern has a bit for each argument of a call that is constant. Any past the last bit count as not constant.
@@ -84,8 +77,8 @@ func (as *assumptions) add(a assumption) {
 	if as.all == nil {
 		as.about, as.patterns = map[topic][]int{}, map[smt.ID][]pattern{}
 	}
-	topics, calls := map[topic]bool{}, callsOf(a.Formula)
-	for _, c := range calls {
+	topics := map[topic]bool{}
+	for _, c := range callsOf(a.Formula) {
 		topics[c.topic(c.pattern)], topics[topic{function: c.function, pattern: c.pattern}] = true, true
 		if !slices.Contains(as.patterns[c.function], c.pattern) {
 			as.patterns[c.function] = append(as.patterns[c.function], c.pattern)
@@ -97,12 +90,12 @@ func (as *assumptions) add(a assumption) {
 	for t := range topics {
 		as.about[t] = append(as.about[t], len(as.all))
 	}
-	as.all, as.links = append(as.all, a), append(as.links, link{calls, waitsForCalls(a.Formula)})
+	as.all = append(as.all, a)
 }
 
-// topicsOf returns those of the assumptions that bear directly on some calls, the rarest first.
-func (as *assumptions) topicsOf(calls []call) (topics []topic) {
-	for _, c := range calls {
+// topicsOf returns those of the assumptions that bear directly on a formula, the rarest first.
+func (as *assumptions) topicsOf(formula *smt.Term) (topics []topic) {
+	for _, c := range callsOf(formula) {
 		for _, p := range as.patterns[c.function] {
 			topics = append(topics, c.topic(p))
 		}
@@ -111,7 +104,7 @@ func (as *assumptions) topicsOf(calls []call) (topics []topic) {
 	return topics
 }
 
-// related returns, in order, the assumptions that bear on the formula, directly or through each other, as far as the solver can follow.
+// related returns, in order, the assumptions that bear on the formula, directly or through each other.
 func (as *assumptions) related(formula *smt.Term) []assumption {
 	return as.search(formula, math.MaxInt, func(all []int) []int { return all })
 }
@@ -122,55 +115,17 @@ func (as *assumptions) nearest(formula *smt.Term) []assumption {
 	return as.search(formula, enough, smt.FirstAndLast)
 }
 
-// maxHops is how many assumptions in a row may each wait for the calls that the one before brings in.
-// The solver follows four, and may do so from both ends; see the thresholds in smt's query.
-const maxHops = 16
-
-// waitsForCalls reports whether the solver makes use of a lemma only where it meets one of its calls. It does not wait
-// if a call has no variable, if it may be able to solve for one, or if it can match another term, such as `x :: rest`.
-func waitsForCalls(formula *smt.Term) bool {
-	waits, bare := true, map[smt.ID]bool{} // the terms that have a variable outside any call
-	smt.Walk(func(t *smt.Term) {
-		switch {
-		case t.IsVar():
-			bare[t.ID()], waits = true, waits && t.Sort() != smt.BoolSort
-		case t.Function() != nil:
-			waits = waits && len(t.Vars()) > 0
-		case slices.ContainsFunc(t.Args(), func(arg *smt.Term) bool { return bare[arg.ID()] }):
-			bare[t.ID()], waits = true, waits && slices.Contains(inert, t.Op())
-		}
-	}, formula)
-	return waits
-}
-
-// inert are the operations that the solver neither matches nor solves.
-var inert = []smt.Op{smt.OpNot, smt.OpAnd, smt.OpOr, smt.OpLe, smt.OpAdd, smt.OpMul}
-
 // search goes outward from a formula, taking its pick of the assumptions about each topic, until it has enough.
 func (as *assumptions) search(formula *smt.Term, enough int, pick func([]int) []int) (related []assumption) {
-	type lead struct {
-		topic
-		hops int // that are left
-	}
-	var queue []lead
-	found, seen := map[int]int{}, map[topic]int{} // with the most hops that each has had
-	follow := func(topics []topic, hops int) {
-		for _, t := range topics {
-			if seen[t] < hops {
-				seen[t], queue = hops, append(queue, lead{t, hops})
-			}
+	found, seen := map[int]bool{}, map[topic]bool{}
+	for queue := append(as.topicsOf(formula), general); len(queue) > 0 && len(found) < enough; queue = queue[1:] {
+		if seen[queue[0]] {
+			continue
 		}
-	}
-	for follow(append(as.topicsOf(callsOf(formula)), general), maxHops); len(queue) > 0 && len(found) < enough; queue = queue[1:] {
-		next := queue[0]
-		for _, i := range pick(as.about[next.topic]) {
-			hops := maxHops
-			if as.links[i].waits {
-				hops = next.hops - 1
-			}
-			if before, known := found[i]; !known || before < hops {
-				found[i] = hops
-				follow(as.topicsOf(as.links[i].calls), hops)
+		seen[queue[0]] = true
+		for _, i := range pick(as.about[queue[0]]) {
+			if !found[i] {
+				found[i], queue = true, append(queue, as.topicsOf(as.all[i].Formula)...)
 			}
 		}
 	}
