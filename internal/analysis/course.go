@@ -155,13 +155,13 @@ func (c *course) withFewTurns(formula *smt.Term) smt.Result {
 	for _, l := range c.laps {
 		turns = smt.Add(turns, l.more)
 	}
-	result := c.Solver.Check(formula)
+	result := c.Solver.Glance(formula)
 	for result.Status == smt.Sat {
 		taken, _ := result.Model.Eval(turns).Num().Int64()
 		if taken <= few {
 			break
 		}
-		fewer := c.Solver.Check(formula, smt.Le(turns, smt.Int(num.Int(taken/2))))
+		fewer := c.Solver.Glance(formula, smt.Le(turns, smt.Int(num.Int(taken/2))))
 		if fewer.Status != smt.Sat {
 			break
 		}

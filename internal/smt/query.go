@@ -35,7 +35,7 @@ func (s *Solver) ask(formula *Term, decide func(query) (Result, error)) Result {
 		}
 		s.Queries++
 		// Each fault halves the wait, so that a Z3 that always hangs costs about two waits in all.
-		q := query{z3: s.z3, formula: formula, steps: s.Budget.Steps, wait: s.Budget.Time >> len(s.strikes), isolated: s.Isolated}
+		q := query{z3: s.z3, formula: formula, steps: s.Budget.Steps, wait: s.Budget.Time >> len(s.strikes), isolated: s.Isolated, hasty: s.hasty}
 		spare := context.AfterFunc(s.Context, s.z3.kill)
 		answer, err := decide(q)
 		if !spare() {
@@ -64,6 +64,7 @@ type query struct {
 	steps    int
 	wait     time.Duration
 	isolated bool
+	hasty    bool
 	abstract bool // calls are unknowns
 	lemmas   []Lemma
 }
@@ -135,7 +136,7 @@ func (q query) commands(script *script) []string {
 func (q query) status(script *script) (status sexp, err error) {
 	setup := q.z3.leaveScope(q.isolated) + "(push)" + script.String()
 	for _, command := range q.commands(script) {
-		if status, err = q.one(setup + q.limited(command)); err != nil || status.atom != "unknown" {
+		if status, err = q.one(setup + q.limited(command)); err != nil || status.atom != "unknown" || q.hasty {
 			break
 		}
 		setup = ""

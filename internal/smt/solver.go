@@ -55,6 +55,7 @@ type Solver struct {
 	lemmas  library
 	known   knowledge
 	easy    map[ID]Result // cheaper to work out again than to store in the memo
+	hasty   bool          // during a Glance
 	z3      *process
 	err     error
 	strikes []string // each time that Z3 died, hung or answered nonsense
@@ -90,6 +91,13 @@ func (s *Solver) Check(formulas ...*Term) Result { return s.check(formulas, true
 
 // Decide is Check, where no model is wanted.
 func (s *Solver) Decide(formulas ...*Term) Result { return s.check(formulas, false, s.searchCalls) }
+
+// Glance is Check, for a search that has other means to go on with. Z3 gets no second try at a long formula.
+func (s *Solver) Glance(formulas ...*Term) Result {
+	s.hasty = true
+	defer func() { s.hasty = false }()
+	return s.Check(formulas...)
+}
 
 // Seek is Check without induction, which takes long to fail on a formula as large as several steps of a system.
 func (s *Solver) Seek(formulas ...*Term) Result {
